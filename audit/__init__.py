@@ -1,0 +1,1 @@
+"""Remembers: the append-only log and its chain. Imports no other app."""

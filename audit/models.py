@@ -1,0 +1,51 @@
+import uuid
+from datetime import UTC
+
+from django.db import models
+
+from audit.fields import ExactJSONField
+from audit.values import Json
+
+
+class Event(models.Model):
+    """One change of state. It holds ids, hashes and references, never bodies or secrets."""
+
+    seq = models.BigAutoField(primary_key=True)
+    # `seq` is unknown until the row is written, so the MAC covers this in its place.
+    nonce = models.UUIDField(default=uuid.uuid4, unique=True)
+    at = models.DateTimeField(db_index=True)
+    name = models.TextField()
+    actor_kind = models.TextField()
+    actor = models.TextField()
+    run_id = models.UUIDField(null=True)
+    action_id = models.UUIDField(null=True, db_index=True)
+    tool = models.TextField(blank=True)
+    details = ExactJSONField()
+    mac = models.TextField()
+
+    def content(self) -> dict[str, Json]:
+        """What the MAC covers. Stored events depend on this exact shape."""
+        return {
+            "nonce": str(self.nonce),
+            "at": self.at.astimezone(UTC).isoformat(timespec="microseconds"),
+            "event": self.name,
+            "actor_kind": self.actor_kind,
+            "actor": self.actor,
+            "run_id": self.run_id and str(self.run_id),
+            "action_id": self.action_id and str(self.action_id),
+            "tool": self.tool or None,
+            "details": self.details,
+        }
+
+
+class Seal(models.Model):
+    """A link of the chain: one hash over a batch of events and the seal before it."""
+
+    number = models.BigIntegerField(primary_key=True)
+    at = models.DateTimeField()
+    seqs = ExactJSONField()
+    # PostgreSQL hands out numbers before commit, so one below `through` may still arrive.
+    through = models.BigIntegerField()
+    awaited = ExactJSONField()
+    hash = models.TextField()
+    mac = models.TextField()
