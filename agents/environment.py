@@ -1,0 +1,20 @@
+"""`${NAME}` in a definition, which is read at call time and never stored."""
+
+import os
+import re
+
+VARIABLE = re.compile(r"\$\{(?P<variable>\w+)\}")
+
+
+class Unset(Exception):
+    pass
+
+
+def read(name: str) -> str:
+    if name not in os.environ:
+        raise Unset(f"The environment variable {name} is not set on the server.")
+    return os.environ[name]
+
+
+def expand(text: str) -> str:
+    return VARIABLE.sub(lambda found: read(found["variable"]), text)

@@ -1,0 +1,103 @@
+"""Anthropic's Messages API."""
+
+import anthropic
+import httpx2
+
+from agents.agent import Model
+from agents.providers import base
+from agents.providers.aliases import alias, legal
+from agents.steps import Call, Message, Reply, Results
+from audit import values
+from audit.values import Json
+
+MAX_TOKENS = 8192
+USAGE = ("input_tokens", "output_tokens", "cache_creation_input_tokens", "cache_read_input_tokens")
+
+
+def request(prompt: base.Prompt) -> dict[str, Json]:
+    messages: list[Json] = []
+
+    def add(role: str, blocks: list[Json]) -> None:
+        if messages and messages[-1]["role"] == role:
+            messages[-1]["content"] += blocks
+        elif blocks:
+            messages.append({"role": role, "content": blocks})
+
+    ids: list[str] = []
+    taken: set[str] = set()
+    for step in prompt.history:
+        match step:
+            case Message():
+                add("user", [{"type": "text", "text": step.text}])
+            case Reply():
+                ids = base.distinct_ids(step.calls, taken)
+                add("assistant", _blocks(step, ids))
+            case Results():
+                add("user", _result_blocks(step, ids))
+    tools = [
+        {"name": alias(offer.name), "description": offer.description, "input_schema": offer.schema}
+        for offer in prompt.offers
+    ]
+    optional = {"system": prompt.instructions, "tools": tools}
+    return {"model": prompt.model.name, "max_tokens": MAX_TOKENS, "messages": messages} | {
+        key: value for key, value in optional.items() if value
+    }
+
+
+def _blocks(reply: Reply, ids: list[str]) -> list[Json]:
+    """The model's blocks as they came, mended only where the API would refuse them."""
+    calls = zip(reply.calls, ids, strict=True)
+    blocks = []
+    for block in reply.raw:
+        if block["type"] == "tool_use":
+            call, id = next(calls)
+            arguments = base.readable_arguments(call) or {}
+            blocks.append(block | {"id": id, "name": legal(block["name"]), "input": arguments})
+        elif block["type"] != "text" or block["text"].strip():
+            blocks.append(block)
+    return blocks
+
+
+def _result_blocks(step: Results, ids: list[str]) -> list[Json]:
+    return [
+        {"type": "tool_result", "tool_use_id": id, "content": got.text, "is_error": got.is_error}
+        for id, got in zip(ids, step.results, strict=True)
+    ]
+
+
+def send(model: Model, body: bytes, seconds: float) -> bytes:
+    base_url, api_key = base.credentials(model, "ANTHROPIC_API_KEY")
+    client = anthropic.Anthropic(
+        base_url=base_url and base_url.rstrip("/").removesuffix("/v1"),
+        api_key=api_key,
+        timeout=seconds,
+        max_retries=0,
+        http_client=base.http_client(),
+    )
+    try:
+        # Bytes both ways: the SDK's typed methods would turn exact numbers into floats.
+        return client.post("/v1/messages", content=body, cast_to=httpx2.Response).content
+    except anthropic.APIStatusError as error:
+        raise base.refusal(error.response, api_key) from None
+    except anthropic.APIConnectionError as error:
+        raise base.unreachable(error) from None
+
+
+def reply(answer: Json) -> Reply:
+    blocks = answer["content"]
+    calls = [
+        Call(
+            id=block.get("id") or "",
+            tool=values.storable(block["name"]),
+            arguments=values.dump(block.get("input") or {}, escaped=True),
+        )
+        for block in blocks
+        if block["type"] == "tool_use"
+    ]
+    cut_off = answer.get("stop_reason") in ("max_tokens", "model_context_window_exceeded")
+    if calls and cut_off and blocks[-1]["type"] == "tool_use":
+        calls[-1].cut_off = True
+    text = "".join(block["text"] for block in blocks if block["type"] == "text")
+    usage = answer.get("usage") or {}
+    tokens = sum(usage.get(key) or 0 for key in USAGE)
+    return Reply(text=values.storable(text), calls=calls, raw=blocks, tokens=tokens)

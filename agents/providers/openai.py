@@ -1,0 +1,98 @@
+"""Chat Completions, from any vendor."""
+
+import httpx2
+import openai
+
+from agents.agent import Model
+from agents.providers import base
+from agents.providers.aliases import alias, legal
+from agents.steps import Call, Message, Reply, Results
+from audit import values
+from audit.values import Json
+
+
+def request(prompt: base.Prompt) -> dict[str, Json]:
+    messages: list[Json] = []
+    if prompt.instructions:
+        messages.append({"role": "system", "content": prompt.instructions})
+    ids: list[str] = []
+    for step in prompt.history:
+        match step:
+            case Message():
+                messages.append({"role": "user", "content": step.text})
+            case Reply():
+                ids = base.distinct_ids(step.calls, set())
+                messages.append(_assistant(step, ids))
+            case Results():
+                messages += [
+                    {"role": "tool", "tool_call_id": id, "content": result.text}
+                    for id, result in zip(ids, step.results, strict=True)
+                ]
+    tools = [
+        {
+            "type": "function",
+            "function": {
+                "name": alias(offer.name),
+                "description": offer.description,
+                "parameters": offer.schema,
+            },
+        }
+        for offer in prompt.offers
+    ]
+    return {"model": prompt.model.name, "messages": messages} | ({"tools": tools} if tools else {})
+
+
+def _assistant(reply: Reply, ids: list[str]) -> Json:
+    """The model's message as it came, mended only where a server would refuse it."""
+    message = {key: value for key, value in reply.raw.items() if value not in (None, [])}
+    message = {"role": "assistant", "content": None if reply.calls else ""} | message
+    if reply.calls:
+        message["tool_calls"] = []
+        for raw, call, id in zip(reply.raw["tool_calls"], reply.calls, ids, strict=True):
+            function = raw["function"] | {
+                "name": legal(raw["function"]["name"]),
+                "arguments": call.arguments if base.readable_arguments(call) else "{}",
+            }
+            message["tool_calls"].append(raw | {"id": id, "type": "function", "function": function})
+    return message
+
+
+def send(model: Model, body: bytes, seconds: float) -> bytes:
+    base_url, api_key = base.credentials(model, "OPENAI_API_KEY")
+    client = openai.OpenAI(
+        base_url=base_url,
+        api_key=api_key,
+        timeout=seconds,
+        max_retries=0,
+        http_client=base.http_client(),
+    )
+    try:
+        # Bytes both ways: the SDK's typed methods would turn exact numbers into floats.
+        return client.post("/chat/completions", content=body, cast_to=httpx2.Response).content
+    except openai.APIStatusError as error:
+        raise base.refusal(error.response, api_key) from None
+    except openai.APIConnectionError as error:
+        raise base.unreachable(error) from None
+
+
+def reply(answer: Json) -> Reply:
+    choice = answer["choices"][0]
+    message = choice["message"]
+    calls = [
+        Call(
+            id=call.get("id") or "",
+            tool=values.storable(call["function"]["name"]),
+            arguments=values.as_text(call["function"].get("arguments") or ""),
+        )
+        for call in message.get("tool_calls") or []
+    ]
+    if calls and choice.get("finish_reason") == "length":
+        calls[-1].cut_off = True
+    text = message.get("content") or message.get("refusal") or ""
+    if isinstance(text, list):
+        text = "".join(part["text"] for part in text if part["type"] == "text")
+    usage = answer.get("usage") or {}
+    tokens = usage.get("total_tokens") or sum(
+        usage.get(key) or 0 for key in ("prompt_tokens", "completion_tokens")
+    )
+    return Reply(text=values.storable(text), calls=calls, raw=message, tokens=tokens)

@@ -1,0 +1,87 @@
+"""The saved state of a hosted run: a list of steps that only grows."""
+
+from typing import Annotated, Literal
+
+from pydantic import BaseModel, Field, SkipValidation, TypeAdapter, ValidationError
+
+from audit import values
+from audit.values import Json
+
+FORMAT = 1
+
+
+class Message(BaseModel):
+    """What a person, or the agent's own program, wrote."""
+
+    kind: Literal["message"] = "message"
+    text: str
+    by: str
+
+
+class Call(BaseModel):
+    id: str  # The provider's, which may repeat. Ours is the call's place in the run.
+    tool: str
+    arguments: SkipValidation[str]  # As the model wrote them, readable or not.
+    cut_off: bool = False
+
+    def read_arguments(self) -> dict[str, Json]:
+        if self.cut_off:
+            raise values.BadValue("the call was cut off by the model's token limit")
+        arguments = values.parse(self.arguments.strip() or "{}")
+        if not isinstance(arguments, dict):
+            raise values.BadValue("they are not a JSON object")
+        return arguments
+
+    def identity(self) -> str:
+        try:
+            return values.fingerprint([self.tool, self.read_arguments()])
+        except values.BadValue:
+            return values.fingerprint([self.tool, self.arguments])
+
+
+class Reply(BaseModel):
+    """One answer of the model. `raw` is the provider's own form, to be sent back."""
+
+    kind: Literal["reply"] = "reply"
+    text: str
+    calls: list[Call]
+    raw: Json
+    tokens: int
+    seconds: float = 0
+
+
+class Result(BaseModel):
+    text: str
+    is_error: bool
+    identity: str  # Equal for results that teach the model nothing new.
+
+
+class Results(BaseModel):
+    """One result for each call of the reply before it, in the same order."""
+
+    kind: Literal["results"] = "results"
+    results: list[Result]
+    seconds: float
+
+
+AnyStep = Message | Reply | Results
+_STEP: TypeAdapter[AnyStep] = TypeAdapter(Annotated[AnyStep, Field(discriminator="kind")])
+
+
+class UnreadableState(Exception):
+    pass
+
+
+def write(step: AnyStep) -> str:
+    return values.dump(step.model_dump(), escaped=True)
+
+
+def read(format: int, text: str) -> AnyStep:
+    if format != FORMAT:
+        raise UnreadableState(
+            f"The run was saved in state version {format}, and this release reads {FORMAT}."
+        )
+    try:
+        return _STEP.validate_python(values.load(text))
+    except (ValueError, ValidationError) as error:
+        raise UnreadableState("The run's saved state is damaged.") from error

@@ -1,0 +1,58 @@
+"""Asking the model for its next turn."""
+
+import importlib
+import time
+from collections.abc import Sequence
+from typing import cast
+
+import httpx2
+
+from agents import deadline, environment, limits
+from agents.agent import Agent
+from agents.providers.aliases import alias
+from agents.providers.base import Offer, Prompt, Provider, ProviderError
+from agents.steps import AnyStep, Reply
+from audit import values
+
+BYTES_PER_TOKEN = 4  # For servers that report no usage, so that the budget still ends a run.
+MAX_NAME = 200
+
+
+def next_reply(agent: Agent, history: Sequence[AnyStep], offers: Sequence[Offer]) -> Reply:
+    """Raises `limits.Stop` if the run may not go on, and `ProviderError` if the model fails."""
+    assert agent.model is not None
+    model = agent.model
+    limits.check_before_asking(agent.limits, history)
+    # Imported here because each SDK takes seconds to load, and most processes need neither.
+    provider = cast(Provider, importlib.import_module(f"agents.providers.{model.provider}"))
+    request = provider.request(Prompt(model, agent.instructions, history, offers))
+    body = values.dump(request, escaped=True).encode()
+
+    seconds = min(agent.limits.call_seconds, limits.seconds_left(agent.limits, history))
+    started = time.monotonic()
+    try:
+        answer = deadline.attempt(lambda: provider.send(model, body, seconds), seconds).result(0)
+    except TimeoutError:
+        if seconds < agent.limits.call_seconds:
+            raise limits.out_of_time(agent.limits) from None
+        raise limits.Stop("timeout", f"The model gave no reply in {seconds:g} seconds.") from None
+    except (environment.Unset, httpx2.InvalidURL) as error:
+        raise ProviderError(f"The model is not set up. {error}", transient=False) from None
+
+    reply = _read(provider, answer)
+    reply.seconds = round(time.monotonic() - started, 3)
+    reply.tokens = reply.tokens or (len(body) + len(answer)) // BYTES_PER_TOKEN
+    names = {alias(offer.name): offer.name for offer in offers}
+    for call in reply.calls:
+        call.tool = names.get(call.tool, call.tool[:MAX_NAME])
+    return reply
+
+
+def _read(provider: Provider, answer: bytes) -> Reply:
+    try:
+        return provider.reply(values.load(answer))
+    except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
+        start = values.coerce(answer[:200])
+        raise ProviderError(
+            f"The model's reply is not in its provider's format: {start}", transient=True
+        ) from None
