@@ -1,0 +1,136 @@
+"""The first step of a verdict: does the request fit the agent and the tool?"""
+
+import itertools
+import math
+import re
+from decimal import Decimal
+
+from agents.agent import Agent
+from agents.definitions import Level
+from approvals.policy import patterns, schemas, templates
+from approvals.policy.call import Call, Request, Signature, Source, Target, listed
+from approvals.policy.denial import Denied
+from audit import values
+from audit.values import Json
+
+MAX_TARGETS = 10_000
+ACTION_LEVELS = {
+    "read": Level.L1,
+    "draft": Level.L2,
+    "write": Level.L3,
+    "external": Level.L4,
+    "delete": Level.L4,
+}
+
+
+def may_ask_for(agent: Agent, name: str, tool: Signature) -> bool:
+    return patterns.any_matches(agent.tools, name) and tool.level <= agent.max_level
+
+
+def admit(request: Request, agent: Agent | None, tool: Signature | None) -> Call:
+    if agent is None:
+        raise Denied(f"There is no agent named {request.agent}.")
+    if tool is None:
+        raise Denied(
+            f"There is no tool named {request.tool}. An admin can add it under `tools` in the"
+            " workspace file."
+        )
+    if not patterns.any_matches(agent.tools, request.tool):
+        raise Denied(f"{request.tool} is not among the tools of {request.agent}.")
+    if tool.level > agent.max_level:
+        raise Denied(f"{request.tool} is {tool.level}, above this agent's {agent.max_level}.")
+    if (action := request.declared.action) and ACTION_LEVELS[action] != tool.level:
+        raise Denied(f"The call was declared as {action}, but {request.tool} is {tool.level}.")
+    return resolve(request, tool)
+
+
+def resolve(request: Request, tool: Signature) -> Call:
+    """What the definition makes of the arguments: their defaults, the target and the count."""
+    arguments = schemas.conform(tool.input_schema, request.arguments)
+    target = _target(tool, arguments, request.declared.target)
+    items, items_source = _items(tool, arguments, target, request.declared.estimated_items)
+    return Call(
+        agent=request.agent,
+        tool=request.tool,
+        level=tool.level,
+        environment=tool.environment,
+        arguments=arguments,
+        on_behalf_of=request.on_behalf_of,
+        target=target,
+        target_source="server" if tool.target else "agent",
+        items=items,
+        items_source=items_source,
+    )
+
+
+def _target(tool: Signature, arguments: dict[str, Json], declared: Target) -> Target:
+    declared = _clean(declared)
+    if tool.target is None:
+        return declared
+    target = _clean(_build(tool.target, arguments))
+    if declared is not None and set(listed(declared)) != set(listed(target)):
+        raise Denied(
+            f"The declared target {values.dump(declared)} contradicts the arguments, which give"
+            f" {values.dump(target)}."
+        )
+    return target
+
+
+def _build(template: str, arguments: dict[str, Json]) -> Target:
+    parts = {name: templates.lookup(arguments, name) for name in templates.names(template)}
+    if any(part is templates.MISSING or part is None for part in parts.values()):
+        return None
+    choices = [
+        [templates.scalar_text(name, item) for item in (part if isinstance(part, list) else [part])]
+        for name, part in parts.items()
+    ]
+    if math.prod(map(len, choices)) > MAX_TARGETS:
+        raise Denied(f"The call has more than {MAX_TARGETS:,} targets.")
+
+    def fill(choice: tuple[str, ...]) -> str:
+        texts = dict(zip(parts, choice, strict=True))
+        return templates.PLACEHOLDER.sub(lambda found: texts[found["name"]], template)
+
+    targets = [fill(choice) for choice in itertools.product(*choices)]
+    return targets if any(isinstance(part, list) for part in parts.values()) else targets[0]
+
+
+def _clean(target: Target) -> Target:
+    if target is None:
+        return None
+    if target == []:
+        raise Denied("The list of targets is empty.")
+    for one in listed(target):
+        if re.search(r"[\x00-\x1f\x7f-\x9f\u2028\u2029]", one):
+            raise Denied(f"The target {values.dump(one, escaped=True)} holds a control character.")
+        if ".." in re.split(r"[/\\]", one):
+            raise Denied(f"The target {values.dump(one)} has a `..` segment.")
+    return patterns.normal(target) if isinstance(target, str) else [*map(patterns.normal, target)]
+
+
+def _items(
+    tool: Signature, arguments: dict[str, Json], target: Target, estimate: int | None
+) -> tuple[int | None, Source]:
+    if isinstance(tool.items, int):
+        return tool.items, "server"
+    if tool.items is not None:
+        return _count(tool.items, templates.lookup(arguments, tool.items)), "server"
+    if estimate is not None and estimate < 0:
+        raise Denied("The item count is negative.")
+    if isinstance(target, list) and len(target) >= (estimate or 0):
+        return len(target), "server" if tool.target else "agent"
+    return (1, "assumed") if estimate is None else (estimate, "agent")
+
+
+def _count(name: str, value: Json) -> int | None:
+    if value is templates.MISSING or value is None:
+        return None
+    if isinstance(value, list):
+        return len(value)
+    if values.is_number(value):
+        if value < 0:
+            raise Denied("The item count is negative.")
+        return math.ceil(Decimal(value))
+    if isinstance(value, str) and not re.fullmatch(r"\s*-?[\d,._eE]*\d\s*", value):
+        return 1  # One recipient in place of a list. "5000" could mean either, so it is denied.
+    raise Denied(f"The argument {name} counts the items, so it must be a list or a number.")

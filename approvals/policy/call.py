@@ -1,0 +1,77 @@
+"""What the policy judges."""
+
+from dataclasses import dataclass, field
+from typing import Annotated, Literal
+
+from pydantic import AfterValidator, BaseModel
+
+from agents.definitions import Count, Definition, Level, Text
+from approvals.policy import schemas
+from audit.values import Json
+
+Target = str | list[str] | None
+Source = Literal["server", "agent", "assumed"]
+
+
+class Signature(Definition):
+    """The part of a tool's definition that the policy reads."""
+
+    level: Level
+    environment: Text | None = None
+    input_schema: Annotated[dict[str, Json], AfterValidator(schemas.check_schema)] = {}
+    target: Text | None = None
+    items: Text | Count | None = None
+
+
+class Declared(BaseModel):
+    """What the agent says of its call. It counts only where the definition is silent."""
+
+    target: Target = None
+    action: Literal["read", "draft", "write", "external", "delete"] | None = None
+    estimated_items: int | None = None
+
+
+@dataclass(frozen=True)
+class Request:
+    agent: str
+    tool: str
+    arguments: dict[str, Json]
+    declared: Declared = field(default_factory=Declared)
+    on_behalf_of: str = ""
+
+
+@dataclass(frozen=True)
+class Call:
+    """A request that fits the definitions, with what they make of it."""
+
+    agent: str
+    tool: str
+    level: Level
+    arguments: dict[str, Json]
+    target: Target
+    items: int | None  # None where the argument that counts them is absent.
+    environment: str | None = None
+    on_behalf_of: str = ""
+    target_source: Source = "server"
+    items_source: Source = "server"
+
+    @property
+    def targets(self) -> list[str]:
+        return listed(self.target)
+
+    def follow_up(self, tool: str, arguments: dict[str, Json], of: Signature) -> Request:
+        """A request for another tool on the same target, such as the one that reads it."""
+        declared = Declared(target=None if of.target else self.target)
+        return Request(self.agent, tool, arguments, declared, self.on_behalf_of)
+
+    @property
+    def template_values(self) -> dict[str, Json]:
+        """What `{name}` stands for. A declared target wins, so the one judged is the one used."""
+        if self.target_source == "server":
+            return self.arguments
+        rest = {key: value for key, value in self.arguments.items() if key != "target"}
+        return rest if self.target is None else rest | {"target": self.target}
+
+
+def listed(target: Target) -> list[str]:
+    return [target] if isinstance(target, str) else target or []

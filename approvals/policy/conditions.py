@@ -1,0 +1,111 @@
+"""A rule's conditions. Each is true, false, or None where it can't be evaluated."""
+
+import operator
+from collections.abc import Callable, Iterable
+from datetime import UTC, datetime, timedelta
+from typing import Any, Literal, Self
+
+from pydantic import model_validator
+
+from agents.definitions import Definition, Text, read_duration
+from approvals.policy import patterns
+from approvals.policy.templates import MISSING, lookup
+from audit import values
+from audit.values import Json
+
+Operator = Literal[
+    "==", "!=", "<", "<=", ">", ">=", "in", "not in", "matches", "exists", "subset", "within"
+]
+ORDERINGS: dict[str, Callable[[Any, Any], bool]] = {
+    "<": operator.lt,
+    "<=": operator.le,
+    ">": operator.gt,
+    ">=": operator.ge,
+}
+
+
+class Condition(Definition):
+    argument: Text | None = None
+    before: Text | None = None
+    op: Operator
+    value: Json
+
+    @model_validator(mode="before")
+    @classmethod
+    def _exists_needs_no_value(cls, data: Any) -> Any:
+        exists = isinstance(data, dict) and data.get("op") == "exists"
+        return {"value": True} | data if exists else data
+
+    @model_validator(mode="after")
+    def _can_be_evaluated(self) -> Self:
+        if (self.argument is None) == (self.before is None):
+            raise ValueError("give either `argument` or `before`")
+        kind = _kind(self.value)
+        if self.op in ORDERINGS and kind not in ("number", "str"):
+            raise ValueError(f"{self.op} takes a number or text")
+        if self.op in ("in", "not in", "subset") and (kind != "list" or not self.value):
+            raise ValueError(f"{self.op} takes a list that is not empty")
+        if self.op == "matches" and kind != "str":
+            raise ValueError("matches takes a pattern")
+        if self.op == "exists" and kind != "bool":
+            raise ValueError("exists takes true or false")
+        if self.op == "within":
+            read_duration(self.value)
+        return self
+
+    def holds(self, arguments: Json, before: Json, now: datetime) -> bool | None:
+        source = arguments if self.argument else before
+        if source is None:
+            return None
+        found = lookup(source, self.argument or self.before or "")
+        if self.op == "exists":
+            return (found is not MISSING) is self.value
+        return None if found is MISSING else _compare(self.op, found, self.value, now)
+
+
+def all_hold(results: Iterable[bool | None]) -> bool | None:
+    seen = set(results)
+    return False if False in seen else None if None in seen else True
+
+
+def negate(result: bool | None) -> bool | None:
+    return None if result is None else not result
+
+
+def _kind(value: Json) -> str:
+    return "number" if values.is_number(value) else type(value).__name__
+
+
+def _normal(value: Json) -> Json:
+    return patterns.normal(value) if isinstance(value, str) else value
+
+
+def _among(found: Json, options: list[Json]) -> bool | None:
+    alike = [option for option in options if _kind(option) == _kind(found)]
+    return any(values.same(_normal(found), _normal(option)) for option in alike) if alike else None
+
+
+def _compare(op: Operator, found: Json, value: Json, now: datetime) -> bool | None:
+    match op:
+        case "==" | "in":
+            return _among(found, [value] if op == "==" else value)
+        case "!=" | "not in":
+            return negate(_among(found, [value] if op == "!=" else value))
+        case "matches":
+            return patterns.matches(value, found) if isinstance(found, str) else None
+        case "subset":
+            is_collection = isinstance(found, list | dict)
+            return all_hold(_among(item, value) for item in found) if is_collection else None
+        case "within":
+            return _within(found, read_duration(value), now)
+    return ORDERINGS[op](found, value) if _kind(found) == _kind(value) else None
+
+
+def _within(found: Json, span: timedelta, now: datetime) -> bool | None:
+    try:
+        moment = datetime.fromisoformat(found)
+    except (TypeError, ValueError):
+        return None
+    age = now - (moment if moment.tzinfo else moment.replace(tzinfo=UTC))
+    # A date can be a day ahead in its own zone. One further ahead makes no sense here.
+    return age <= span if age > -timedelta(days=1) else None

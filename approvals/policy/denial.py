@@ -1,0 +1,2 @@
+class Denied(Exception):
+    """A call can't be judged, so it is denied. The message is for the agent to act on."""

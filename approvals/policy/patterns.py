@@ -1,0 +1,29 @@
+"""Patterns, in which only `*` is special."""
+
+import unicodedata
+from collections.abc import Iterable
+
+
+def normal(text: str) -> str:
+    return unicodedata.normalize("NFC", text)
+
+
+def matches(pattern: str, value: str) -> bool:
+    """Whether the whole value fits. It never backtracks, so no value can make it slow."""
+    pattern, value = normal(pattern), normal(value)
+    if "*" not in pattern:
+        return pattern == value
+    first, *middle, last = pattern.split("*")
+    at, end = len(first), len(value) - len(last)
+    if at > end or not value.startswith(first) or not value.endswith(last):
+        return False
+    for part in middle:
+        at = value.find(part, at, end)
+        if at < 0:
+            return False
+        at += len(part)
+    return True
+
+
+def any_matches(patterns: Iterable[str], value: str) -> bool:
+    return any(matches(pattern, value) for pattern in patterns)

@@ -1,0 +1,60 @@
+"""Whose approvals a held call needs."""
+
+import unicodedata
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass
+
+from pydantic import BaseModel, ConfigDict
+
+from agents.definitions import Duration
+from approvals.policy.rules import Rule
+
+
+@dataclass(frozen=True)
+class Voter:
+    name: str
+    groups: Collection[str]
+    is_requester: bool  # The call is made for this person.
+
+
+class Requirement(BaseModel):
+    model_config = ConfigDict(frozen=True)
+
+    rule: str
+    version: str
+    group: str
+    quorum: int
+    allow_self: bool
+    expires_in: Duration
+    start_within: Duration
+
+    @classmethod
+    def of(cls, rule: Rule) -> "Requirement":
+        return cls.model_construct(
+            rule=rule.name,
+            version=rule.version,
+            group=rule.reviewers,
+            quorum=rule.quorum,
+            allow_self=rule.allow_self,
+            expires_in=rule.expires_in,
+            start_within=rule.start_within,
+        )
+
+    def bars(self, voter: Voter) -> bool:
+        return voter.is_requester and not self.allow_self
+
+    def accepts(self, voter: Voter) -> bool:
+        return self.group in voter.groups and not self.bars(voter)
+
+    def missing(self, voters: Iterable[Voter]) -> int:
+        return max(0, self.quorum - len({voter.name for voter in voters if self.accepts(voter)}))
+
+
+def is_met(requirements: Iterable[Requirement], voters: Collection[Voter]) -> bool:
+    return not any(requirement.missing(voters) for requirement in requirements)
+
+
+def same_person(a: str, b: str) -> bool:
+    """Generous, because an agent writes `on_behalf_of` and "Mia " must not get round a rule."""
+    a, b = (unicodedata.normalize("NFKC", name).strip().casefold() for name in (a, b))
+    return a == b

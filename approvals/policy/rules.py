@@ -1,0 +1,72 @@
+from datetime import datetime, timedelta
+from enum import StrEnum
+from typing import Annotated
+
+from pydantic import Field
+
+from agents.definitions import Count, Definition, Duration, Flag, Level, OneOrMore, Text
+from approvals.policy.call import Call
+from approvals.policy.conditions import Condition, all_hold, negate
+from approvals.policy.patterns import any_matches
+from audit.values import Json
+
+DEFAULT_GROUP = "reviewers"
+
+
+class Effect(StrEnum):
+    ALLOW = "allow"
+    APPROVAL = "approval"
+    DENY = "deny"
+
+
+class Rule(Definition):
+    """One line of the permission table. A filter that is left out admits anything."""
+
+    name: Annotated[str, Field(min_length=1, max_length=200)]
+    agents: OneOrMore[Text] = ()
+    tools: OneOrMore[Text] = ()
+    except_tools: OneOrMore[Text] = ()
+    levels: OneOrMore[Level] = ()
+    targets: OneOrMore[Text] = ()
+    environments: OneOrMore[Text] = ()
+    when: OneOrMore[Condition] = ()
+    unless: OneOrMore[Condition] = ()
+    effect: Effect
+    max_items: Annotated[int, Field(strict=True, ge=0)] | None = None
+    reviewers: Annotated[str, Field(min_length=1, max_length=150)] = DEFAULT_GROUP
+    quorum: Count = 1
+    allow_self: Flag = True
+    expires_in: Duration = timedelta(hours=24)
+    start_within: Duration = timedelta(hours=1)
+    unattended: Flag = False
+
+    def covers(self, agent: str, tool: str, level: Level, environment: str | None) -> bool:
+        return (
+            (not self.levels or level in self.levels)
+            and (not self.tools or any_matches(self.tools, tool))
+            and (not self.agents or any_matches(self.agents, agent))
+            and not any_matches(self.except_tools, tool)
+            and (
+                not self.environments
+                or (environment is not None and any_matches(self.environments, environment))
+            )
+        )
+
+    def applies(self, call: Call, before: Json, now: datetime) -> bool | None:
+        """Whether all but `targets` fits the call; None if a condition leaves that open."""
+        if not self.covers(call.agent, call.tool, call.level, call.environment):
+            return False
+        when = all_hold(each.holds(call.arguments, before, now) for each in self.when)
+        if not self.unless:
+            return when
+        lifted = all_hold(each.holds(call.arguments, before, now) for each in self.unless)
+        return all_hold([when, negate(lifted)])
+
+    def reaches(self, target: str | None) -> bool:
+        if not self.targets:
+            return True
+        return self.effect == Effect.DENY if target is None else any_matches(self.targets, target)
+
+    def effect_on(self, level: Level) -> Effect:
+        attended = self.effect == Effect.ALLOW and level == Level.L4 and not self.unattended
+        return Effect.APPROVAL if attended else self.effect

@@ -1,0 +1,72 @@
+"""Paths into arguments, and the `{name}` templates that use them.
+
+A template is filled in one pass, so what an argument holds is never expanded.
+"""
+
+import re
+from collections.abc import Mapping
+from decimal import Decimal
+from typing import Final
+
+from approvals.policy.denial import Denied
+from audit import values
+from audit.values import Json
+
+MISSING: Final = object()
+PLACEHOLDER = re.compile(r"\{(?P<name>[\w.-]+)(?P<path>:path)?\}")
+
+
+def lookup(value: Json, path: str) -> Json:
+    """What stands at a dotted path such as `fields.status` or `to.0`, or else MISSING."""
+    for key in path.split("."):
+        if isinstance(value, Mapping) and key in value:
+            value = value[key]
+        elif isinstance(value, list) and key.isdecimal() and int(key) < len(value):
+            value = value[int(key)]
+        else:
+            return MISSING
+    return value
+
+
+def names(template: str) -> list[str]:
+    return list(dict.fromkeys(found["name"] for found in PLACEHOLDER.finditer(template)))
+
+
+def required(arguments: Mapping[str, Json], name: str) -> Json:
+    value = lookup(arguments, name)
+    if value is MISSING:
+        raise Denied(f"The argument {name} is missing.")
+    return value
+
+
+def scalar_text(name: str, value: Json) -> str:
+    if value is None or isinstance(value, dict | list):
+        raise Denied(f"The argument {name} must be text or a number.")
+    return f"{value:f}" if isinstance(value, Decimal) else values.as_text(value)
+
+
+def fill(template: Json, arguments: Mapping[str, Json]) -> Json:
+    """Fill every string in a value. One that is a lone placeholder keeps the argument's type."""
+    if isinstance(template, dict):
+        return {key: fill(item, arguments) for key, item in template.items()}
+    if isinstance(template, list):
+        return [fill(item, arguments) for item in template]
+    if not isinstance(template, str):
+        return template
+    if lone := PLACEHOLDER.fullmatch(template):
+        return required(arguments, lone["name"])
+    return PLACEHOLDER.sub(
+        lambda found: scalar_text(found["name"], required(arguments, found["name"])), template
+    )
+
+
+def describe(template: str, arguments: Mapping[str, Json]) -> str:
+    """Fill a sentence for people, in which a placeholder without a value stays as it is."""
+
+    def words(found: re.Match[str]) -> str:
+        value = lookup(arguments, found["name"])
+        if value is MISSING:
+            return found[0]
+        return ", ".join(map(values.as_text, value if isinstance(value, list) else [value]))
+
+    return PLACEHOLDER.sub(words, template)
