@@ -1,0 +1,222 @@
+"""The bodies of requests and replies."""
+
+from datetime import datetime
+from typing import Annotated, Any, Literal, Self
+from uuid import UUID
+
+from django.conf import settings
+from django.urls import reverse
+from pydantic import BaseModel, ConfigDict, Field, model_validator
+
+from agents.models import Run
+from approvals.models import Action, AgentCaller, Caller
+from approvals.models.preview import Preview
+from approvals.policy.call import Target
+
+Key = Annotated[str, Field(min_length=1, max_length=255)]
+Input = Annotated[str, Field(pattern=r"\S")]
+
+
+class Body(BaseModel):
+    model_config = ConfigDict(extra="forbid", strict=True)
+
+
+class NewAction(Body):
+    tool: Key
+    arguments: dict[str, Any] = {}
+    fields: Any = Field(None, description="Short for `arguments: {fields: …}`.")
+    idempotency_key: Key | None = None
+    run_id: Key | None = None
+    reason: str | None = None
+    context: str | None = None
+    on_behalf_of: Key | None = None
+    target: Target = None
+    action: Literal["read", "draft", "write", "external", "delete"] | None = None
+    estimated_items: Annotated[int, Field(le=10**15)] | None = None
+
+    @model_validator(mode="after")
+    def _fold_fields(self) -> Self:
+        if "fields" in self.model_fields_set:
+            if "fields" in self.arguments:
+                raise ValueError("give `fields` or `arguments.fields`, not both")
+            self.arguments = self.arguments | {"fields": self.fields}
+        return self
+
+
+class NewDecision(Body):
+    decision: Literal["approve", "reject"]
+    digest: str
+    comment: Annotated[str, Field(max_length=10_000)] | None = None
+
+
+class Edit(Body):
+    digest: str
+    arguments: dict[str, Any]
+
+
+class Claim(Body):
+    claim_key: Key | None = None
+
+
+class NewOutcome(Body):
+    status: Literal["succeeded", "failed", "unknown"]
+    result: Any = None
+    receipt: Any = None
+
+
+class NewRun(Body):
+    agent: Key
+    input: Input
+    idempotency_key: Key | None = None
+    on_behalf_of: Key | None = None
+
+
+class NewMessage(Body):
+    input: Input
+
+
+class RuleReply(BaseModel):
+    name: str
+    version: str
+
+
+class DecisionReply(BaseModel):
+    by: str
+    decision: str
+    comment: str
+    at: datetime
+    digest: str
+
+
+class ChangeReply(BaseModel):
+    field: str
+    before: Any
+    after: Any
+
+
+class PreviewReply(BaseModel):
+    summary: str
+    diff: list[ChangeReply]
+    items: int
+    outbound: dict[str, Any]
+    rollback: str = Field(description="`restore`, `irreversible`, or the steps in words.")
+    on_repeat: str
+    warnings: list[str]
+
+    @classmethod
+    def of(cls, preview: Preview) -> Self:
+        rollback = preview.rollback
+        moved = [f"{change.field} changed since the last review." for change in preview.moved]
+        return cls(
+            summary=preview.summary,
+            diff=[ChangeReply(**change.model_dump(exclude={"kind"})) for change in preview.diff],
+            items=preview.items,
+            outbound=preview.outbound,
+            rollback=rollback.description if rollback.kind in ("tool", "manual") else rollback.kind,
+            on_repeat=preview.on_repeat,
+            warnings=[*moved, *preview.warnings],
+        )
+
+
+class ActionReply(BaseModel):
+    id: UUID
+    run_id: str
+    agent: str
+    tool: str
+    level: str | None
+    target: Target
+    arguments: dict[str, Any]
+    verdict: str
+    rules: list[RuleReply]
+    reason: str
+    stated_reason: str | None
+    status: str
+    digest: str
+    expires_at: datetime | None
+    decisions: list[DecisionReply]
+    result: Any
+    review_url: str
+    preview: PreviewReply | None = Field(None, description="For people only.")
+
+    @classmethod
+    def of(cls, action: Action, caller: Caller) -> Self:
+        reply = cls(
+            id=action.pk,
+            run_id=action.run.key,
+            agent=action.agent,
+            tool=action.tool,
+            level=action.level or None,
+            target=action.target,
+            arguments=action.shown_arguments,
+            verdict=action.verdict,
+            rules=action.rules,
+            reason=action.reason,
+            stated_reason=action.stated_reason or None,
+            status=action.status,
+            digest=action.digest,
+            expires_at=action.expires_at,
+            decisions=[
+                DecisionReply(
+                    by=vote.by.username,
+                    decision=vote.choice,
+                    comment=vote.comment,
+                    at=vote.at,
+                    digest=vote.digest,
+                )
+                for vote in (action.decisions.all() if action.requirements_data else ())
+            ],
+            result=action.result,
+            review_url=settings.PUBLIC_URL + reverse("action", args=[action.pk]),
+        )
+        if not isinstance(caller, AgentCaller):
+            reply.preview = PreviewReply.of(action.preview) if action.preview else None
+        return reply
+
+
+class ActionPage(BaseModel):
+    items: list[ActionReply]
+    next: str | None
+
+
+class FlagReply(BaseModel):
+    check: str
+    detail: str
+
+
+class ReceiptLine(BaseModel):
+    id: UUID
+    tool: str
+    status: str
+
+
+class RunReply(BaseModel):
+    id: str
+    status: str
+    stop_reason: str | None
+    reason: str | None = Field(description="Why it ended or is retrying, in words.")
+    output: str | None
+    flags: list[FlagReply]
+    actions: list[ReceiptLine]
+
+    @classmethod
+    def of(cls, run: Run) -> Self:
+        actions = run.actions.order_by("step", "position", "created_at")
+        rows = actions.values_list("id", "tool", "status", "contradiction")
+        return cls(
+            id=run.key,
+            status=run.status,
+            stop_reason=run.stop_reason or None,
+            reason=run.reason or None,
+            output=run.output,
+            flags=[FlagReply(check="outcome", detail=flag) for *_, flag in rows if flag],
+            actions=[ReceiptLine(id=id, tool=tool, status=status) for id, tool, status, _ in rows],
+        )
+
+
+class Problem(BaseModel):
+    """RFC 9457."""
+
+    type: str = "about:blank"
+    title: str
+    status: int
+    detail: str

@@ -1,0 +1,64 @@
+from contextlib import suppress
+from uuid import UUID
+
+from django.db.models import Q
+from django.http import HttpRequest, HttpResponse
+from ninja import Router
+from ninja.errors import HttpError
+
+from agents.models import Run
+from approvals.api import messages, waiting
+from approvals.api.messages import RunReply
+from approvals.api.protocol import REFUSALS, caller_of, reply
+from approvals.lifecycle import runs
+from approvals.models import access
+
+router = Router(tags=["runs"])
+
+
+def _visible(request: HttpRequest, id: str) -> Run:
+    """By the agent's own `run_id`, or by the id that the audit log and the pages use."""
+    named = Q(key=id)
+    with suppress(ValueError):
+        named |= Q(pk=UUID(id))
+    found = list(access.visible_runs(caller_of(request)).filter(named)[:2])
+    if not found:
+        raise HttpError(404, "There is no such run.")
+    if len(found) > 1:
+        raise HttpError(409, "Several agents use this run_id. Use the id on the run's page.")
+    return found[0]
+
+
+@router.post("", response={201: RunReply, 200: RunReply}, openapi_extra=REFUSALS)
+def start_run(request: HttpRequest, body: messages.NewRun, wait: waiting.Wait = 0) -> HttpResponse:
+    """Start a run of a hosted agent. 200 for an `idempotency_key` seen before."""
+    run, is_new = runs.start(
+        body.agent,
+        body.input,
+        caller=caller_of(request),
+        idempotency_key=body.idempotency_key or "",
+        on_behalf_of=body.on_behalf_of or "",
+    )
+    return waiting.mark(reply(RunReply.of(run), 201 if is_new else 200), run, wait)
+
+
+@router.post("/{path:id}/messages", response=RunReply, openapi_extra=REFUSALS)
+def send_message(
+    request: HttpRequest, id: str, body: messages.NewMessage, wait: waiting.Wait = 0
+) -> HttpResponse:
+    """Continue a finished run. In a live one, the message waits until every call has a result."""
+    run = runs.send_message(_visible(request, id), body.input, caller=caller_of(request))
+    return waiting.mark(reply(RunReply.of(run)), run, wait)
+
+
+@router.post("/{path:id}/cancel", response=RunReply, openapi_extra=REFUSALS)
+def cancel_run(request: HttpRequest, id: str, body: messages.Body | None = None) -> HttpResponse:
+    """End a live run, and cancel its actions that have not started."""
+    return reply(RunReply.of(runs.cancel(_visible(request, id), caller=caller_of(request))))
+
+
+# Last, because an agent's run_id may hold slashes, and so this path matches those above too.
+@router.get("/{path:id}", response=RunReply, openapi_extra=REFUSALS)
+def get_run(request: HttpRequest, id: str, wait: waiting.Wait = 0) -> HttpResponse:
+    run = _visible(request, id)
+    return waiting.mark(reply(RunReply.of(run)), run, wait)

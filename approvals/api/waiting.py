@@ -1,0 +1,43 @@
+"""`?wait=`. A view never waits: it marks its reply, and the ASGI layer holds the request."""
+
+from collections.abc import Collection
+from typing import Annotated
+
+from django.http import HttpResponse
+from ninja import Query
+
+from agents.models import Run, RunStatus
+from approvals.lifecycle import transitions
+from approvals.models import Action, Status
+
+HEADER = "Ringi-Wait"  # "SECONDS ID PATH": once ID is ready, or time is up, answer with PATH.
+MAX_SECONDS = 60
+Wait = Annotated[
+    float,
+    Query(ge=0, le=MAX_SECONDS, description="Seconds to wait for something to do, or the end."),
+]
+
+
+def _is_ready(action: Action) -> bool:
+    if action.status == Status.APPROVED:
+        return not action.is_server_run and not transitions.is_queued(action)
+    return action.status not in (Status.PENDING, Status.RUNNING)
+
+
+def mark(response: HttpResponse, subject: Action | Run, seconds: float) -> HttpResponse:
+    if isinstance(subject, Action):
+        path, is_ready = f"/api/v1/actions/{subject.pk}", _is_ready(subject)
+    else:
+        path, is_ready = f"/api/v1/runs/{subject.pk}", subject.status != RunStatus.RUNNING
+    if seconds and not is_ready:
+        response[HEADER] = f"{seconds} {subject.pk} {path}"
+    return response
+
+
+def ready(ids: Collection[str]) -> set[str]:
+    """Which of these actions and runs have something to tell those who wait for them."""
+    actions = Action.objects.filter(pk__in=ids).exclude(status__in=[Status.PENDING, Status.RUNNING])
+    brief = actions.only("status", "is_server_run", "step", "position", "level", "run")
+    runs = Run.objects.filter(pk__in=ids).exclude(status=RunStatus.RUNNING)
+    found = [*(each.pk for each in brief if _is_ready(each)), *runs.values_list("pk", flat=True)]
+    return set(map(str, found))

@@ -1,0 +1,183 @@
+"""The claim: the only way to `running`, for the worker and for agents alike."""
+
+import hmac
+from dataclasses import replace
+from datetime import timedelta
+from uuid import UUID
+
+from django.db import transaction
+from django.utils import timezone
+
+from approvals.lifecycle import target_locks, transitions
+from approvals.lifecycle.errors import Conflict
+from approvals.lifecycle.judge import Judgement, judge, revise
+from approvals.lifecycle.withdraw import expire_locked
+from approvals.models import Action, AgentCaller, Status, User, access
+from approvals.policy import admission, quorum
+from approvals.policy.denial import Denied
+from approvals.policy.rules import Effect
+from approvals.policy.templates import MISSING
+from approvals.tools import calling, preview
+from approvals.workspace import store
+from approvals.workspace.schema import Workspace
+from audit import log
+from audit.log import SYSTEM, Actor
+from audit.models import Event
+from audit.values import Json
+
+MAX_MOVES = 3
+MAX_READ_FAILURES = 3
+
+
+def claim_as_agent(action: Action, *, claim_key: str = "") -> Action:
+    if action.is_server_run:
+        raise Conflict("The server runs this tool, so there is nothing to claim.")
+    action, is_claimed = claim(action, AgentCaller(action.agent).actor, claim_key=claim_key)
+    if is_claimed:
+        return action
+    with transaction.atomic():
+        action = transitions.lock_action(action)
+        same_key = claim_key and hmac.compare_digest(claim_key.encode(), action.claim_key.encode())
+        now = timezone.now()
+        if same_key and action.status == Status.RUNNING and (action.lease_until or now) > now:
+            action.lease_until = (
+                now + store.as_of(action.workspace_version).tools[action.tool].lease
+            )
+            action.save(update_fields=["lease_until"])
+            transitions.record(action, "action.renewed", AgentCaller(action.agent).actor)
+            return action
+    if action.status == Status.APPROVED and transitions.is_queued(action):
+        raise Conflict("An earlier call of the same turn has to end first.")
+    raise Conflict(f"{transitions.describe(action)} {action.reason}")
+
+
+def claim(
+    action: Action, actor: Actor, *, claim_key: str = "", holder: UUID | None = None
+) -> tuple[Action, bool]:
+    """The action as it now is, and whether this caller is the one to run it."""
+    if action.status != Status.APPROVED:
+        return action, False
+    seen_digest = action.digest
+    before = _read_again(action)
+    with transaction.atomic():
+        action = transitions.lock_action(action)
+        expire_locked(action)
+        if action.status != Status.APPROVED or action.digest != seen_digest:
+            return action, False
+        workspace = store.current().workspace
+        if (
+            reason := _tampering(action)
+            or outdated(action, workspace)
+            or _objection(action, workspace)
+        ):
+            transitions.move(action, Status.STALE, reason, SYSTEM)
+        elif isinstance(before, Denied):
+            _count_read_failure(action, before)
+        elif before is not MISSING and _stands(action, workspace, before):
+            lease_until = timezone.now() + workspace.tools[action.tool].lease
+            if not transitions.is_queued(action) and target_locks.keep(action, holder, lease_until):
+                action.started_at, action.lease_until = timezone.now(), lease_until
+                action.claim_key, action.tries = claim_key, 1
+                transitions.move(action, Status.RUNNING, "It is running.", actor)
+                return action, True
+        return action, False
+
+
+def outdated(action: Action, workspace: Workspace) -> str | None:
+    """Why the definitions that the action was judged under no longer hold, if they don't."""
+    for kind, name, definition, version in (
+        ("tool", action.tool, workspace.tools.get(action.tool), action.tool_version),
+        ("agent", action.agent, workspace.agents.get(action.agent), action.agent_version),
+    ):
+        if definition is None:
+            return f"The {kind} {name} was removed after this was proposed."
+        if definition.version != version:
+            return f"The {kind} {name} changed to a new version after this was proposed."
+    return None
+
+
+def _read_again(action: Action) -> Json | Denied:
+    """The target now; MISSING where the claim is bound to fail, and so nothing should be read."""
+    workspace = store.current().workspace
+    if action.is_overdue or action.digest != action.compute_digest() or outdated(action, workspace):
+        return MISSING
+    tool = workspace.tools[action.tool]
+    try:
+        return calling.read_target(tool, admission.resolve(action.request, tool), workspace.tools)
+    except Denied as failure:
+        return failure
+
+
+def _tampering(action: Action) -> str | None:
+    """Trust the log, which can't be written without the key, over the action's row."""
+    last = Event.objects.filter(action_id=action.pk).order_by("seq").last()
+    if last is None or last.name != "action.approved" or not log.is_authentic(last):
+        return "The audit log holds no approval of this action that is still unused."
+    approved = last.details["digest"], last.details["approved_by"]
+    if approved != (action.compute_digest(), action.approved_by):
+        return "What is stored is not what was approved: the digest differs."
+    return None
+
+
+def _voters(action: Action) -> list[quorum.Voter]:
+    people = User.objects.filter(username__in=action.approved_by).prefetch_related("groups")
+    return [access.as_voter(person, action) for person in people]
+
+
+def _objection(action: Action, workspace: Workspace) -> str | None:
+    if not action.run.is_live:
+        return "Its run has ended."
+    voters = _voters(action)
+    if not quorum.is_met(action.requirements, voters):
+        return "Someone who approved it is no longer eligible to."
+    verdict = judge(workspace, action.request, action.before).verdict
+    if verdict.effect == Effect.DENY:
+        return f"The permission table now denies it. {verdict.reason}"
+    if not quorum.is_met(verdict.requirements, voters):
+        return f"The permission table now asks for an approval that it lacks. {verdict.reason}"
+    return None
+
+
+def _count_read_failure(action: Action, failure: Denied) -> None:
+    action.read_failures += 1
+    if action.read_failures >= MAX_READ_FAILURES:
+        transitions.move(action, Status.STALE, str(failure), SYSTEM)
+        return
+    action.reason = action.mask.text(f"{failure} It will be read again.")
+    if action.is_server_run:
+        action.due_at = timezone.now() + timedelta(seconds=2 * action.read_failures)
+    action.save(update_fields=["read_failures", "reason", "due_at"])
+
+
+def _stands(action: Action, workspace: Workspace, before: Json) -> bool:
+    """Whether the approval covers the target as it is now. If not, the action is judged afresh."""
+    tool = workspace.tools[action.tool]
+    if tool.read is None:
+        return True
+    fresh = judge(workspace, action.request, before)
+    if fresh.verdict.effect == Effect.DENY or fresh.call is None or fresh.preview is None:
+        reason = f"The target has changed, and the call is now denied. {fresh.verdict.reason}"
+        transitions.move(action, Status.STALE, reason, SYSTEM)
+        return False
+    moved = preview.moved(tool, fresh.call, action.before, before)
+    if moved or not quorum.is_met(fresh.verdict.requirements, _voters(action)):
+        _review_again(
+            action, replace(fresh, preview=fresh.preview.model_copy(update={"moved": moved}))
+        )
+    return action.status == Status.APPROVED
+
+
+def _review_again(action: Action, judgement: Judgement) -> None:
+    if action.requirements and action.revisions.filter(edited_by="").count() + 1 >= MAX_MOVES:
+        reason = f"The target changed after approval {MAX_MOVES} times."
+        transitions.move(action, Status.STALE, reason, SYSTEM)
+        return
+    revise(action, judgement)
+    action.read_failures = 0
+    if not action.requirements:
+        transitions.set_status(action, Status.APPROVED, judgement.verdict.reason, SYSTEM)
+        return
+    action.expires_at = timezone.now() + min(each.expires_in for each in action.requirements)
+    transitions.route(action, (each.group for each in action.requirements))
+    reason = "The target changed before the call could run, so it needs a new review."
+    transitions.move(action, Status.PENDING, reason, SYSTEM)

@@ -1,0 +1,147 @@
+"""A reviewer's decisions: approve, reject and edit."""
+
+from dataclasses import replace
+
+from django.db import transaction
+from django.utils import timezone
+
+from approvals.lifecycle import transitions
+from approvals.lifecycle.claim import outdated
+from approvals.lifecycle.errors import Conflict, NotYours, Unacceptable
+from approvals.lifecycle.judge import judge, revise
+from approvals.lifecycle.withdraw import expire
+from approvals.models import Action, Choice, Decision, Status, User, access
+from approvals.models.masking import MASK
+from approvals.policy import quorum
+from approvals.policy.call import Request
+from approvals.policy.rules import Effect
+from approvals.workspace import store
+from audit import values
+from audit.values import Json
+
+OWN_REQUEST = "This call is made for you, and its rule doesn't let you approve or edit your own."
+
+
+def approve(action: Action, *, reviewer: User, seen_digest: str, comment: str = "") -> Action:
+    expire(action)
+    with transaction.atomic():
+        action = transitions.lock_action(action)
+        _check_theirs(action, reviewer, permitted=access.may_approve(reviewer, action))
+        _check_undecided(action, seen_digest)
+        votes = action.decisions.filter(digest=action.digest).select_related("by")
+        people = [vote.by for vote in votes]
+        if reviewer in people:
+            raise Conflict("You have already approved this. It is waiting for someone else.")
+        _vote(action, reviewer, Choice.APPROVE, comment)
+        transitions.record(action, "action.voted", reviewer.actor)
+        voters = [access.as_voter(person, action) for person in [*people, reviewer]]
+        if quorum.is_met(action.requirements, voters):
+            counted = [v for v in voters if any(each.accepts(v) for each in action.requirements)]
+            action.approved_by = [voter.name for voter in counted]
+            window = min(each.start_within for each in action.requirements)
+            action.expires_at = timezone.now() + window
+            reason = f"Approved by {', '.join(action.approved_by)}."
+            transitions.move(action, Status.APPROVED, reason, reviewer.actor)
+        return action
+
+
+def reject(action: Action, *, reviewer: User, seen_digest: str, comment: str = "") -> Action:
+    expire(action)
+    with transaction.atomic():
+        action = transitions.lock_action(action)
+        _check_theirs(action, reviewer, permitted=access.may_reject(reviewer, action))
+        _check_undecided(action, seen_digest)
+        _vote(action, reviewer, Choice.REJECT, comment)
+        reason = f"Rejected by {reviewer.username}" + (f": {comment}" if comment else ".")
+        transitions.move(action, Status.REJECTED, reason, reviewer.actor)
+        return action
+
+
+def edit(action: Action, *, reviewer: User, seen_digest: str, arguments: dict[str, Json]) -> Action:
+    """Replace the named arguments. The action stays pending, under a new digest."""
+    expire(action)
+    action = Action.objects.select_related("run").get(pk=action.pk)
+    _check_theirs(action, reviewer, permitted=access.may_edit(reviewer, action))
+    _check_undecided(action, seen_digest)
+    saved = store.current()
+    if reason := outdated(action, saved.workspace):
+        raise Unacceptable(f"{reason} The agent has to propose it again.")
+    request = _edited(
+        action, arguments, has_own_target=bool(saved.workspace.tools[action.tool].target)
+    )
+    judgement = judge(saved.workspace, request)
+    if judgement.verdict.effect == Effect.DENY:
+        raise Unacceptable(action.mask.text(judgement.mask.text(judgement.verdict.reason)))
+    voter = access.as_voter(reviewer, action)
+    if any(requirement.bars(voter) for requirement in judgement.verdict.requirements):
+        raise NotYours(OWN_REQUEST)
+    with transaction.atomic():
+        action = transitions.lock_action(action)
+        _check_undecided(action, seen_digest)  # Again, as the target was read without the lock.
+        revise(action, judgement, edited_by=reviewer.username)
+        action.reason = f"Edited by {reviewer.username}. The new arguments need approval."
+        action.workspace_version, action.changed_at = saved.number, timezone.now()
+        action.save()
+        transitions.route(action, (each.group for each in action.requirements))
+        transitions.record(action, "action.edited", reviewer.actor)
+        return action
+
+
+def _edited(action: Action, replacements: dict[str, Json], *, has_own_target: bool) -> Request:
+    request, shown = action.request, action.shown_arguments
+    arguments = dict(request.arguments)
+    for name, value in replacements.items():
+        if name in shown and MASK in values.dump(shown[name]):
+            value = _unmasked(name, value, shown[name], arguments[name])
+        arguments[name] = value
+    # What the agent said of the target was checked against arguments that are now replaced.
+    declared = request.declared.model_copy(update={"target": None} if has_own_target else {})
+    return replace(request, arguments=arguments, declared=declared)
+
+
+def _unmasked(name: str, value: Json, shown: Json, real: Json) -> Json:
+    """A value that comes back as it was shown stands for the one behind the mask."""
+    if values.same(value, shown):
+        return real
+    if all(isinstance(each, dict) for each in (value, shown, real)):
+        return {
+            key: _unmasked(name, item, shown[key], real[key])
+            if key in shown and key in real
+            else item
+            for key, item in value.items()
+        }
+    if MASK in values.dump(value):
+        raise Unacceptable(f"{name} still holds the mask {MASK}. Write it out in full.")
+    return value
+
+
+def _check_theirs(action: Action, reviewer: User, *, permitted: bool) -> None:
+    if permitted:
+        return
+    if not action.requirements:
+        raise Conflict(f"{transitions.describe(action)} It never needed a decision.")
+    if access.may_reject(reviewer, action):
+        raise NotYours(OWN_REQUEST)
+    groups = " or ".join(sorted({each.group for each in action.requirements}))
+    raise NotYours(f"Only a member of {groups} can decide this.")
+
+
+def _check_undecided(action: Action, seen_digest: str) -> None:
+    if action.status != Status.PENDING:
+        by_whom = f" It was approved by {', '.join(action.approved_by)}."
+        how = by_whom if action.approved_by else f" {action.reason}"
+        raise Conflict(transitions.describe(action) + how)
+    if action.is_overdue:
+        raise Conflict("The time to decide has passed.")
+    if seen_digest != action.digest:
+        raise Conflict("The action has changed since you saw it. Review it again.")
+
+
+def _vote(action: Action, reviewer: User, choice: Choice, comment: str) -> None:
+    Decision.objects.create(
+        action=action,
+        by=reviewer,
+        choice=choice,
+        comment=action.mask.text(comment),
+        digest=action.digest,
+    )

@@ -1,0 +1,95 @@
+"""From a request to a verdict and its preview. It reads the target, and writes nothing."""
+
+import logging
+from dataclasses import dataclass
+from typing import Final
+
+from django.utils import timezone
+
+from approvals.models import Action, Revision
+from approvals.models.action import Proposal
+from approvals.models.masking import Mask
+from approvals.models.preview import Preview
+from approvals.policy import admission
+from approvals.policy.call import Call, Request
+from approvals.policy.denial import Denied
+from approvals.policy.rules import Effect
+from approvals.policy.verdict import Verdict, decide
+from approvals.tools import calling, preview
+from approvals.tools.connector import Invocation
+from approvals.workspace.schema import Workspace
+from audit import values
+from audit.values import Json
+
+READ_IT: Final = object()
+logger = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class Judgement:
+    request: Request
+    verdict: Verdict
+    secret_paths: tuple[str, ...] = ()
+    call: Call | None = None
+    before: Json = None
+    preview: Preview | None = None
+
+    @property
+    def arguments(self) -> dict[str, Json]:
+        return (self.call or self.request).arguments
+
+    @property
+    def mask(self) -> Mask:
+        return Mask.of(self.arguments, self.secret_paths)
+
+
+def judge(workspace: Workspace, request: Request, before: Json = READ_IT) -> Judgement:
+    """Never raises: an error denies."""
+    tool = workspace.tools.get(request.tool)
+    secret_paths = tool.secret if tool else ()
+    call = None
+    try:
+        call = admission.admit(request, workspace.agents.get(request.agent), tool)
+        assert tool is not None
+        if tool.connector:
+            tool.connector.check(Invocation(call.arguments, call.template_values))
+        if before is READ_IT:
+            before = calling.read_target(tool, call, workspace.tools)
+        verdict = decide(call, workspace.rules, before=before, now=timezone.now())
+        shown = preview.build(tool, call, before, verdict.max_items)
+        return Judgement(request, verdict, secret_paths, call, before, shown)
+    except Denied as denial:
+        reason = values.storable(str(denial))
+    except Exception as error:
+        logger.exception("A call of %s could not be judged", request.tool)
+        reason = f"The call could not be judged ({type(error).__name__}). The server log has more."
+    return Judgement(request, Verdict(Effect.DENY, reason), secret_paths, call)
+
+
+def adopt(action: Action, judgement: Judgement) -> None:
+    """Make a judgement the action's proposal. Requirements are only ever added to."""
+    verdict = judgement.verdict
+    action.arguments_text = values.canonical(judgement.arguments)
+    action.secret_paths = list(judgement.secret_paths)
+    action.declared = judgement.request.declared.model_dump(exclude_none=True)
+    target = judgement.call.target if judgement.call else judgement.request.declared.target
+    action.target = judgement.mask.value(target)
+    action.before = judgement.before
+    action.preview_data = judgement.preview and judgement.preview.model_dump()
+    requirements = dict.fromkeys([*action.requirements, *verdict.requirements])
+    action.requirements_data = [requirement.model_dump() for requirement in requirements]
+    cited = [(each.rule, each.version) for each in requirements] or [
+        (rule.name, rule.version) for rule in verdict.rules
+    ]
+    action.rules = [{"name": name, "version": version} for name, version in cited]
+    action.verdict = Effect.APPROVAL if requirements else verdict.effect
+    action.digest = action.compute_digest()
+
+
+def revise(action: Action, judgement: Judgement, *, edited_by: str = "") -> None:
+    """Keep what reviewers have seen so far, and adopt a new proposal, which voids their votes."""
+    seen = {field.name: getattr(action, field.name) for field in Proposal._meta.fields}
+    Revision.objects.create(action=action, edited_by=edited_by, **seen)
+    action.revision += 1
+    action.approved_by = []
+    adopt(action, judgement)

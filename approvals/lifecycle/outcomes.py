@@ -1,0 +1,107 @@
+"""What came of a call, as the worker saw it, an agent reports it, or a person finds it."""
+
+from dataclasses import replace
+
+from django.db import transaction
+from django.utils import timezone
+
+from approvals.lifecycle import target_locks, transitions
+from approvals.lifecycle.errors import Conflict, NotYours, Unacceptable
+from approvals.models import Action, AgentCaller, Status, User, access
+from approvals.policy.rules import DEFAULT_GROUP
+from approvals.tools import calling
+from approvals.tools.connector import Outcome
+from approvals.workspace import store
+from audit.log import Actor
+from audit.values import Json
+
+
+def has_lapsed(action: Action) -> bool:
+    now = timezone.now()
+    return action.status == Status.RUNNING and (action.lease_until or now) <= now
+
+
+@transaction.atomic
+def record(action: Action, outcome: Outcome, actor: Actor) -> Action:
+    """Record first-hand news of a call, however late it comes."""
+    action = transitions.lock_action(action)
+    outcome = _without_needless_doubt(action, outcome)
+    if action.status == Status.RUNNING or _resolves(action, outcome):
+        _conclude(action, outcome, actor)
+    elif action.settled_by and outcome.status not in (action.status, Status.UNKNOWN):
+        _contradict(action, outcome, actor)
+    return action
+
+
+@transaction.atomic
+def report(action: Action, status: Status, *, result: Json = None, receipt: Json = None) -> Action:
+    """An agent's word on a tool that it ran itself."""
+    action = transitions.lock_action(action)
+    if action.is_server_run:
+        raise NotYours("The server runs this tool, so an agent can't report its outcome.")
+    if action.started_at is None:
+        raise Conflict(f"{transitions.describe(action)} It has not been claimed.")
+    tool = store.as_of(action.workspace_version).tools[action.tool]
+    outcome = Outcome(status, f"The agent reported: {status}.", result, receipt)
+    outcome = _without_needless_doubt(action, calling.classify(tool, outcome))
+    if action.is_final and not action.settled_by and outcome.status != action.status:
+        raise Conflict(f"The action has already ended as {action.status}.")
+    return record(action, outcome, AgentCaller(action.agent).actor)
+
+
+@transaction.atomic
+def settle(
+    action: Action, status: Status, *, person: User, result: Json = None, receipt: Json = None
+) -> Action:
+    """A person, having looked at the target, says what came of an `unknown` action."""
+    action = transitions.lock_action(action)
+    if not access.may_settle(person, action):
+        raise NotYours("Only its reviewers or an admin can settle this.")
+    if status == Status.UNKNOWN:
+        raise Unacceptable("Settle it as succeeded or as failed.")
+    if action.status == Status.UNKNOWN:
+        action.settled_by = person.username
+        outcome = Outcome(status, f"Settled as {status} by {person.username}.", result, receipt)
+        _conclude(action, outcome, person.actor)
+    elif not (action.settled_by and action.status == status):
+        raise Conflict(f"{transitions.describe(action)} {action.reason}")
+    return action
+
+
+def _without_needless_doubt(action: Action, outcome: Outcome) -> Outcome:
+    """A read or a draft changes nothing, so there is nothing to be unsure about."""
+    harmless = outcome.status == Status.UNKNOWN and not action.changes_things
+    return replace(outcome, status=Status.FAILED) if harmless else outcome
+
+
+def _resolves(action: Action, outcome: Outcome) -> bool:
+    return action.status == Status.UNKNOWN and outcome.status != Status.UNKNOWN
+
+
+def _keep(action: Action, outcome: Outcome) -> None:
+    mask = action.mask
+    action.result = calling.fit_for_storage(mask.value(outcome.result))
+    action.receipt = calling.fit_for_storage(mask.value(outcome.receipt))
+
+
+def _conclude(action: Action, outcome: Outcome, actor: Actor) -> None:
+    _keep(action, outcome)
+    action.ended_at = action.ended_at or timezone.now()
+    action.lease_until = None
+    target_locks.release(action)
+    if outcome.status == Status.UNKNOWN and not action.requirements:
+        transitions.route(action, [DEFAULT_GROUP])
+    transitions.move(action, outcome.status, outcome.reason, actor)
+
+
+def _contradict(action: Action, outcome: Outcome, actor: Actor) -> None:
+    if action.contradiction:
+        return
+    _keep(action, outcome)
+    action.contradiction = (
+        f"{action.settled_by} settled this as {action.status}, but a late result says that it"
+        f" {outcome.status}."
+    )
+    action.reason, action.changed_at = action.contradiction, timezone.now()
+    action.save()
+    transitions.record(action, "action.contradicted", actor, late_result=outcome.status)

@@ -1,0 +1,55 @@
+"""What the model is told of its calls."""
+
+from collections.abc import Sequence
+from datetime import datetime
+
+from agents.steps import Result, Results
+from approvals.models import Action, Choice, Status
+from audit import values
+
+
+def of_turn(actions: Sequence[Action]) -> Results:
+    return Results(results=[_result(action) for action in actions], seconds=_seconds(actions))
+
+
+def _result(action: Action) -> Result:
+    ran = action.status in (Status.SUCCEEDED, Status.FAILED)
+    if not ran:
+        text = f"This call did not run ({action.status}). {action.reason}"
+        if action.status == Status.STALE:
+            text += " You may propose it again."
+    elif action.status == Status.FAILED or action.settled_by:
+        text = f"The call {action.status}. {action.reason}"
+        text += "" if action.result is None else f"\n{values.as_text(action.result)}"
+    else:
+        text = "Done." if action.result is None else values.as_text(action.result)
+    if ran and (notes := _notes(action)):
+        text = "\n".join([*notes, f"Result: {text}"])
+    # A refusal is the same result however it is worded, or asking again would never be stopped.
+    identity = values.fingerprint([action.status, action.result] if ran else "refused")
+    return Result(text=text, is_error=action.status != Status.SUCCEEDED, identity=identity[:16])
+
+
+def _notes(action: Action) -> list[str]:
+    if not action.requirements:
+        return []
+    notes = []
+    if editors := dict.fromkeys(each.edited_by for each in action.revisions.exclude(edited_by="")):
+        ran = values.dump(action.shown_arguments)
+        notes.append(f"{' and '.join(editors)} edited your arguments. What ran was: {ran}")
+    approvals = action.decisions.filter(choice=Choice.APPROVE, digest=action.digest)
+    for vote in approvals.exclude(comment="").select_related("by"):
+        notes.append(f"{vote.by.username} approved it with the comment: {vote.comment}")
+    return notes
+
+
+def _seconds(actions: Sequence[Action]) -> float:
+    """How long at least one of them was running."""
+    spans = sorted((a.started_at, a.ended_at) for a in actions if a.started_at and a.ended_at)
+    total = 0.0
+    reached: datetime | None = None
+    for start, end in spans:
+        start = max(start, reached or start)
+        reached = max(start, end)
+        total += (reached - start).total_seconds()
+    return round(total, 3)

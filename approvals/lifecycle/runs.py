@@ -1,0 +1,127 @@
+"""Starting, continuing and ending runs."""
+
+import uuid
+
+from django.db import IntegrityError, transaction
+from django.utils import timezone
+
+from agents import steps
+from agents.models import Run, RunKind, RunStatus
+from approvals.lifecycle import transitions
+from approvals.lifecycle.errors import Conflict, NotYours, Unacceptable
+from approvals.models import Caller, Status, User, access
+from approvals.models.action import NOT_STARTED
+from approvals.workspace import store
+from audit import log, values
+from audit.log import Actor
+
+
+def start(
+    agent: str, text: str, *, caller: Caller, idempotency_key: str = "", on_behalf_of: str = ""
+) -> tuple[Run, bool]:
+    """A hosted run, and whether it is new."""
+    if not access.may_start(caller, agent):
+        raise NotYours(f"You can't start a run of {agent}.")
+    starter = caller.username if isinstance(caller, User) else ""
+    request_hash = values.fingerprint([text, on_behalf_of])
+    if earlier := _earlier(agent, starter, idempotency_key, request_hash):
+        return earlier, False
+    definition = store.current().workspace.agents.get(agent)
+    if definition is None:
+        raise Unacceptable(f"There is no agent named {agent}.")
+    if not definition.is_hosted:
+        raise Unacceptable(f"The agent {agent} has no model, so the server can't run it.")
+    id = uuid.uuid4()
+    try:
+        with transaction.atomic():
+            run = Run.objects.create(
+                id=id,
+                key=str(id),
+                kind=RunKind.HOSTED,
+                agent=agent,
+                agent_version=definition.version,
+                started_by=starter,
+                on_behalf_of=on_behalf_of or starter,
+                idempotency_key=idempotency_key,
+                request_hash=request_hash,
+            )
+            run.append([], steps.Message(text=text, by=caller.actor.name))
+            log.record(
+                "run.started", caller.actor, run_id=id, agent=agent, version=run.agent_version
+            )
+            transitions.follow(run)
+    except IntegrityError:
+        if earlier := _earlier(agent, starter, idempotency_key, request_hash):
+            return earlier, False  # The same key, sent twice at once.
+        raise
+    return run, True
+
+
+def _earlier(agent: str, starter: str, key: str, request_hash: str) -> Run | None:
+    if not key:
+        return None
+    keyed = Run.objects.exclude(idempotency_key="")
+    run = keyed.filter(agent=agent, started_by=starter, idempotency_key=key).first()
+    if run and run.request_hash != request_hash:
+        raise Conflict("This idempotency_key was already used for a different request.")
+    return run
+
+
+def restart(run: Run, *, caller: Caller) -> Run:
+    """A new run, under the agent's present version, of all that an ended one was asked."""
+    _check_theirs(run, caller)
+    if run.is_live or not run.is_hosted:
+        raise Conflict("Only a hosted run that has ended can be started again.")
+    try:
+        asked = [step.text for step in run.history() if isinstance(step, steps.Message)]
+    except steps.UnreadableState as error:
+        raise Conflict(str(error)) from None
+    asked += run.queued.order_by("id").values_list("text", flat=True)
+    text, key = "\n\n".join(asked), f"restart of {run.pk}"  # A double click starts one.
+    return start(
+        run.agent, text, caller=caller, idempotency_key=key, on_behalf_of=run.on_behalf_of
+    )[0]
+
+
+@transaction.atomic
+def send_message(run: Run, text: str, *, caller: Caller) -> Run:
+    run = transitions.lock_run(run.pk)
+    _check_theirs(run, caller)
+    if not run.is_hosted:
+        raise Conflict("This run is an outside agent's, so it takes no messages.")
+    if not run.is_live and run.status != RunStatus.FINISHED:
+        raise Conflict(f"The run is {run.status}, so it can't go on. Start a new one.")
+    run.queued.create(text=text, by=caller.actor.name)
+    log.record("run.continued", caller.actor, run_id=run.pk, agent=run.agent)
+    if not run.is_live:
+        run.status, run.output = RunStatus.RUNNING, None
+        run.save()
+        transitions.follow(run)
+    return run
+
+
+@transaction.atomic
+def cancel(run: Run, *, caller: Caller) -> Run:
+    run = transitions.lock_run(run.pk)
+    _check_theirs(run, caller)
+    if run.is_live:
+        end(run, RunStatus.CANCELLED, caller.actor, reason=f"Cancelled by {caller.actor.name}.")
+    elif run.status != RunStatus.CANCELLED:
+        raise Conflict(f"The run has already ended as {run.status}.")
+    return run
+
+
+def end(run: Run, status: RunStatus, actor: Actor, *, code: str = "", reason: str = "") -> None:
+    """End a locked run. Its actions that have not started never will."""
+    run.status, run.stop_reason, run.reason = status, code, reason
+    run.due_at = run.lease_holder = run.lease_until = None
+    run.active_at = timezone.now()
+    run.save()
+    log.record(f"run.{status}", actor, run_id=run.pk, agent=run.agent, stop_reason=code or None)
+    for action in run.actions.select_for_update().filter(status__in=NOT_STARTED):
+        transitions.set_status(action, Status.CANCELLED, f"Its run was {status}.", actor)
+
+
+def _check_theirs(run: Run, caller: Caller) -> None:
+    if not access.may_steer(caller, run):
+        raise NotYours("Only the person whom a run is for, its starter or an admin can do that.")

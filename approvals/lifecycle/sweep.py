@@ -1,0 +1,85 @@
+"""Finding what is due from the rows alone: deadlines, lapsed leases, and lost messages."""
+
+import logging
+from collections.abc import Callable
+from datetime import timedelta
+from typing import TypeVar
+
+from django.db import transaction
+from django.db.models import Exists, OuterRef, QuerySet
+from django.utils import timezone
+
+from agents.models import Run, RunKind, RunStatus
+from approvals.lifecycle import outcomes, runs, transitions, wake
+from approvals.lifecycle.execute import may_retry
+from approvals.lifecycle.withdraw import expire
+from approvals.models import Action, Status
+from approvals.models.action import NOT_STARTED, OPEN
+from approvals.tools.connector import Outcome
+from audit.log import SYSTEM
+
+BATCH = 200
+IDLE = timedelta(minutes=30)
+WAKE_AGAIN = timedelta(seconds=5)
+logger = logging.getLogger(__name__)
+Row = TypeVar("Row", Action, Run)
+
+
+def sweep() -> None:
+    """Safe to run in several processes at once."""
+    now = timezone.now()
+    _each(Action.objects.filter(status__in=NOT_STARTED, expires_at__lte=now), expire)
+    _each(Action.objects.filter(status=Status.RUNNING, lease_until__lte=now), _lapse)
+    _each(_idle_runs(), _finish)
+    _wake_due(Action.objects.all(), wake.EXECUTE)
+    _wake_due(Run.objects.all(), wake.RESUME)
+
+
+def _each(rows: QuerySet[Row], change: Callable[[Row], None]) -> None:
+    for row in rows[:BATCH]:
+        try:
+            change(row)
+        except Exception:  # One bad row must not hold up the rest.
+            logger.exception("The sweep could not handle %s", row.pk)
+
+
+@transaction.atomic
+def _lapse(action: Action) -> None:
+    action = transitions.lock_action(action)
+    if not outcomes.has_lapsed(action):
+        return
+    if not may_retry(action):
+        who = "worker" if action.is_server_run else "agent"
+        reason = f"The {who} started the call and did not report back in time."
+        outcomes.record(action, Outcome(Status.UNKNOWN, reason), SYSTEM)
+    elif action.due_at is None:
+        action.due_at = timezone.now()
+        action.save(update_fields=["due_at"])
+
+
+def _idle_runs() -> QuerySet[Run]:
+    """Outside agents never say that they are done, so their runs end by falling silent."""
+    return Run.objects.filter(
+        ~Exists(Action.objects.filter(run=OuterRef("pk"), status__in=OPEN)),
+        status=RunStatus.RUNNING,
+        kind__in=[RunKind.NAMED, RunKind.ROLLING],
+        active_at__lte=timezone.now() - IDLE,
+    )
+
+
+@transaction.atomic
+def _finish(run: Run) -> None:
+    run = transitions.lock_run(run.pk)
+    if _idle_runs().filter(pk=run.pk).exists():
+        runs.end(run, RunStatus.FINISHED, SYSTEM, reason="Nothing was asked for 30 minutes.")
+
+
+def _wake_due(rows: QuerySet[Row], task: str) -> None:
+    now = timezone.now()
+    for id, due_at in (
+        rows.filter(due_at__lte=now).order_by("due_at").values_list("pk", "due_at")[:BATCH]
+    ):
+        if not wake.send(task, id):
+            return
+        # Unless the worker has already moved it on, it goes to the back of the line.
+        rows.filter(pk=id, due_at=due_at).update(due_at=now + WAKE_AGAIN)

@@ -1,0 +1,122 @@
+"""What every change to an action goes through: its lock, its event, and what follows from it."""
+
+from collections.abc import Iterable
+from uuid import UUID
+
+from django.contrib.auth.models import Group
+from django.utils import timezone
+
+from agents.models import Run, RunStatus
+from approvals.lifecycle import wake
+from approvals.models import Action, Status
+from approvals.models.action import NEEDS_PERSON, NEXT, NOT_STARTED, OPEN
+from audit import log
+from audit.log import Actor
+from audit.values import Json
+
+MAX_REASON = 2000
+
+
+def lock_run(run_id: UUID) -> Run:
+    return Run.objects.select_for_update().get(pk=run_id)
+
+
+def lock_action(action: Action) -> Action:
+    """The action as it is now, with its run, both locked until the transaction ends."""
+    run = lock_run(action.run_id)
+    locked = Action.objects.select_for_update().get(pk=action.pk)
+    locked.run = run
+    return locked
+
+
+def move(action: Action, status: Status, reason: str, actor: Actor, **details: Json) -> None:
+    """Save a locked or new action in its next status, and pass the news on to its run."""
+    set_status(action, status, reason, actor, **details)
+    follow(action.run)
+
+
+def set_status(action: Action, status: Status, reason: str, actor: Actor, **details: Json) -> None:
+    if status not in NEXT.get(action.status, ()):
+        raise RuntimeError(f"An action can't go from {action.status} to {status}")
+    action.status, action.reason = status, _shortened(action.mask.text(reason))
+    action.changed_at = timezone.now()
+    is_ours_to_run = status == Status.APPROVED and action.is_server_run
+    action.due_at = action.changed_at if is_ours_to_run else None
+    action.save()
+    record(action, f"action.{status}", actor, **details)
+    if is_ours_to_run:
+        wake.on_commit(wake.EXECUTE, action.pk)
+    if action.is_final and action.step is not None and action.changes_things:
+        waiting = action.run.actions.filter(status=Status.APPROVED, is_server_run=True)
+        for next_id in waiting.order_by("position").values_list("pk", flat=True)[:1]:
+            wake.on_commit(wake.EXECUTE, next_id)
+
+
+def _shortened(reason: str) -> str:
+    half = MAX_REASON // 2
+    return reason if len(reason) <= MAX_REASON else f"{reason[:half]} […] {reason[-half:]}"
+
+
+def record(action: Action, event: str, actor: Actor, **details: Json) -> None:
+    ran = action.status in (Status.SUCCEEDED, Status.FAILED, Status.UNKNOWN)
+    log.record(
+        event,
+        actor,
+        run_id=action.run_id,
+        action_id=action.pk,
+        tool=action.tool,
+        agent=action.agent,
+        agent_version=action.agent_version,
+        tool_version=action.tool_version,
+        revision=action.revision,
+        digest=action.digest,
+        decision=action.verdict,
+        rules=action.rules,
+        approved_by=action.approved_by,
+        target_hash=log.keyed_hash("target", action.target),
+        arguments_hash=log.keyed_hash("arguments", action.arguments_text),
+        started_at=action.started_at and action.started_at.isoformat(),
+        result=action.status if ran else None,
+        **details,
+    )
+
+
+def route(action: Action, groups: Iterable[str]) -> None:
+    action.groups.add(*(Group.objects.get_or_create(name=name)[0] for name in set(groups)))
+
+
+def describe(action: Action) -> str:
+    """For telling a caller what became of an action before they got to it."""
+    return f"The action is {'now ' if action.status in NOT_STARTED else ''}{action.status}."
+
+
+def is_queued(action: Action) -> bool:
+    """Whether it waits for a change that the model proposed before it in the same turn."""
+    if action.step is None or not action.changes_things:
+        return False
+    earlier = action.run.actions.filter(status__in=OPEN, position__lt=action.position)
+    return earlier.filter(level__gte="L3").exists()
+
+
+def follow(run: Run) -> None:
+    """Bring a locked run into line with its actions, and wake it once they all have results."""
+    if not run.is_live:
+        return
+    if not run.is_hosted:
+        waits = run.actions.filter(status__in=NEEDS_PERSON).exists()
+    elif open_actions := list(run.actions.filter(status__in=OPEN)):
+        waits = not any(map(_moves_by_itself, open_actions))
+    else:
+        waits, run.due_at = False, timezone.now()
+        wake.on_commit(wake.RESUME, run.pk)
+    status = RunStatus.WAITING if waits else RunStatus.RUNNING
+    if status != run.status:
+        log.record(f"run.{status}", log.SYSTEM, run_id=run.pk)
+    run.status, run.active_at = status, timezone.now()
+    run.save(update_fields=["status", "active_at", "due_at"])
+
+
+def _moves_by_itself(action: Action) -> bool:
+    if action.status == Status.APPROVED:
+        return action.is_server_run and not is_queued(action)
+    return action.status == Status.RUNNING

@@ -1,0 +1,20 @@
+from approvals.models.action import Action, Revision, Status
+from approvals.models.decision import Choice, Decision
+from approvals.models.target_lock import TargetLock
+from approvals.models.token import AgentCaller, Caller, Token
+from approvals.models.user import User
+from approvals.models.workspace import WorkspaceVersion
+
+__all__ = [
+    "Action",
+    "AgentCaller",
+    "Caller",
+    "Choice",
+    "Decision",
+    "Revision",
+    "Status",
+    "TargetLock",
+    "Token",
+    "User",
+    "WorkspaceVersion",
+]

@@ -1,0 +1,87 @@
+"""Who sees and who may touch what. Every door asks here."""
+
+from django.db.models import Exists, OuterRef, Q, QuerySet
+
+from agents.models import Run
+from approvals.models.action import Action
+from approvals.models.masking import Mask
+from approvals.models.token import AgentCaller, Caller
+from approvals.models.user import User
+from approvals.policy.quorum import Voter, same_person
+
+
+def routed_to(person: User) -> Exists:
+    routes = Action.groups.through.objects
+    return Exists(routes.filter(action=OuterRef("pk"), group__name__in=person.group_names))
+
+
+def visible_actions(caller: Caller) -> QuerySet[Action]:
+    actions = Action.objects.select_related("run")
+    if isinstance(caller, AgentCaller):
+        return actions.filter(agent=caller.name)
+    if caller.sees_everything:
+        return actions
+    theirs = Q(on_behalf_of=caller.username) | Q(run__started_by=caller.username)
+    return actions.filter(theirs | routed_to(caller))
+
+
+def visible_runs(caller: Caller) -> QuerySet[Run]:
+    if isinstance(caller, AgentCaller):
+        return Run.objects.filter(agent=caller.name)
+    if caller.sees_everything:
+        return Run.objects.all()
+    return Run.objects.filter(Q(started_by=caller.username) | Q(on_behalf_of=caller.username))
+
+
+def as_voter(person: User, action: Action) -> Voter:
+    # The starter counts too, or naming someone else would let them approve their own request.
+    requesters = (action.on_behalf_of, action.run.started_by)
+    return Voter(
+        name=person.username,
+        groups=person.group_names if person.is_active else (),
+        is_requester=any(same_person(person.username, name) for name in requesters),
+    )
+
+
+def may_approve(person: User, action: Action) -> bool:
+    voter = as_voter(person, action)
+    return any(requirement.accepts(voter) for requirement in action.requirements)
+
+
+def may_reject(person: User, action: Action) -> bool:
+    return any(requirement.group in person.group_names for requirement in action.requirements)
+
+
+def may_edit(person: User, action: Action) -> bool:
+    voter = as_voter(person, action)
+    barred = any(requirement.bars(voter) for requirement in action.requirements)
+    return may_approve(person, action) and not barred
+
+
+def may_settle(person: User, action: Action) -> bool:
+    return person.is_admin or action.groups.filter(name__in=person.group_names).exists()
+
+
+def may_cancel(caller: Caller, action: Action) -> bool:
+    if isinstance(caller, AgentCaller):
+        return caller.name == action.agent
+    asked = caller.username == action.on_behalf_of
+    return asked or may_steer(caller, action.run) or may_reject(caller, action)
+
+
+def may_start(caller: Caller, agent: str) -> bool:
+    return caller.name == agent if isinstance(caller, AgentCaller) else not caller.only_audits
+
+
+def may_steer(caller: Caller, run: Run) -> bool:
+    """Whether they may write to a run or cancel it."""
+    if isinstance(caller, AgentCaller):
+        return caller.name == run.agent
+    return caller.is_admin or caller.username in (run.started_by, run.on_behalf_of)
+
+
+def run_mask(run: Run) -> Mask:
+    """For a run's messages and answers, which may repeat a secret that the model proposed."""
+    actions = run.actions.exclude(secret_paths=[]).prefetch_related("revisions")
+    proposals = [each for action in actions for each in (action, *action.revisions.all())]
+    return Mask(secret for proposal in proposals for secret in proposal.mask.secrets)

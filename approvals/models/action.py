@@ -1,0 +1,205 @@
+import secrets
+import uuid
+
+from django.contrib.auth.models import Group
+from django.db import models
+from django.db.models import Q
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+
+from agents.definitions import Level
+from agents.models import Run
+from approvals.models.masking import Mask
+from approvals.models.preview import Preview
+from approvals.policy.call import Declared, Request, listed
+from approvals.policy.quorum import Requirement
+from audit import values
+from audit.fields import ExactJSONField
+from audit.values import Json
+
+
+class Status(models.TextChoices):
+    DENIED = "denied", _("Denied")
+    PENDING = "pending", _("Pending")
+    APPROVED = "approved", _("Approved")
+    REJECTED = "rejected", _("Rejected")
+    EXPIRED = "expired", _("Expired")
+    STALE = "stale", _("Stale")
+    CANCELLED = "cancelled", _("Cancelled")
+    RUNNING = "running", _("Running")
+    SUCCEEDED = "succeeded", _("Succeeded")
+    FAILED = "failed", _("Failed")
+    UNKNOWN = "unknown", _("Outcome unknown")
+
+
+_NEVER_RAN = {Status.EXPIRED, Status.STALE, Status.CANCELLED}
+NEXT: dict[str, set[Status]] = {
+    "": {Status.DENIED, Status.PENDING, Status.APPROVED},
+    Status.PENDING: {Status.APPROVED, Status.REJECTED, *_NEVER_RAN},
+    Status.APPROVED: {Status.RUNNING, Status.PENDING, Status.APPROVED, *_NEVER_RAN},
+    Status.RUNNING: {Status.SUCCEEDED, Status.FAILED, Status.UNKNOWN},
+    Status.UNKNOWN: {Status.SUCCEEDED, Status.FAILED},
+}
+NOT_STARTED = (Status.PENDING, Status.APPROVED)
+NEEDS_PERSON = (Status.PENDING, Status.UNKNOWN)
+OPEN = (*NOT_STARTED, Status.RUNNING, Status.UNKNOWN)
+
+
+def new_salt() -> str:
+    return secrets.token_hex(16)
+
+
+class Proposal(models.Model):
+    """What a reviewer is asked to approve. An edit or a changed target makes a new revision."""
+
+    revision = models.PositiveIntegerField(default=1)
+    arguments_text = models.TextField()  # Canonical JSON, hashed as it is stored.
+    secret_paths = ExactJSONField(default=list)
+    target = ExactJSONField(null=True)  # Masked, like all that is stored only to be shown.
+    before = ExactJSONField(null=True)  # The target as it was read. Never shown to the agent.
+    preview_data = ExactJSONField(null=True)
+    rules = ExactJSONField(default=list)
+    requirements_data = ExactJSONField(default=list)
+    digest = models.TextField()
+
+    class Meta:
+        abstract = True
+
+    @property
+    def arguments(self) -> dict[str, Json]:
+        """With their secrets: for the call and the claim alone."""
+        arguments: dict[str, Json] = values.load(self.arguments_text)
+        return arguments
+
+    @property
+    def mask(self) -> Mask:
+        return Mask.of(self.arguments, self.secret_paths) if self.secret_paths else Mask()
+
+    @property
+    def shown_arguments(self) -> dict[str, Json]:
+        return self.mask.members(self.arguments)
+
+    @property
+    def targets(self) -> list[str]:
+        return listed(self.target)
+
+    @property
+    def preview(self) -> Preview | None:
+        """None for a call that was denied before it could be previewed."""
+        return Preview.model_validate(self.preview_data) if self.preview_data else None
+
+    @property
+    def requirements(self) -> list[Requirement]:
+        return [Requirement.model_validate(data) for data in self.requirements_data]
+
+
+class Action(Proposal):
+    """One proposed tool call, with its verdict, preview, decisions and outcome."""
+
+    id = models.UUIDField(primary_key=True, default=uuid.uuid4)
+    run = models.ForeignKey(Run, models.PROTECT, related_name="actions", db_index=False)
+    step = models.PositiveIntegerField(null=True)  # In a hosted run: the reply that proposed it,
+    position = models.PositiveIntegerField(null=True)  # and its place among that reply's calls.
+    agent = models.TextField()
+    agent_version = models.TextField()
+    tool = models.TextField()
+    tool_version = models.TextField(blank=True)
+    workspace_version = models.PositiveIntegerField()
+    level = models.TextField(blank=True)
+    environment = models.TextField(blank=True)
+    is_server_run = models.BooleanField(default=False)
+
+    idempotency_key = models.TextField(blank=True)
+    request_hash = models.TextField(blank=True)
+    declared = ExactJSONField(default=dict)
+    stated_reason = models.TextField(blank=True)
+    context = models.TextField(blank=True)
+    on_behalf_of = models.TextField(blank=True)
+    salt = models.TextField(default=new_salt)  # Keeps the digest from confirming a guessed secret.
+
+    verdict = models.TextField()
+    status = models.TextField(choices=Status)
+    reason = models.TextField()
+    groups = models.ManyToManyField(Group, related_name="actions")  # Those it is routed to.
+    approved_by = ExactJSONField(default=list)
+    created_at = models.DateTimeField(default=timezone.now)
+    changed_at = models.DateTimeField(default=timezone.now)
+    expires_at = models.DateTimeField(null=True)  # To decide; once approved, to start.
+
+    due_at = models.DateTimeField(null=True)  # When the sweep next wakes a worker for it.
+    read_failures = models.PositiveIntegerField(default=0)
+    claim_key = models.TextField(blank=True)
+    tries = models.PositiveIntegerField(default=0)
+    started_at = models.DateTimeField(null=True)
+    lease_until = models.DateTimeField(null=True)
+    ended_at = models.DateTimeField(null=True)
+    result = ExactJSONField(null=True)
+    receipt = ExactJSONField(null=True)
+    settled_by = models.TextField(blank=True)  # The person who said what came of an `unknown`.
+    contradiction = models.TextField(blank=True)  # Set if a late result said otherwise.
+
+    class Meta:
+        constraints = (
+            models.CheckConstraint(name="action_status", condition=Q(status__in=Status.values)),
+            models.CheckConstraint(
+                name="running_has_a_lease",
+                condition=~Q(status="running") | Q(lease_until__isnull=False),
+            ),
+            models.UniqueConstraint(
+                "agent", "idempotency_key", name="action_key", condition=~Q(idempotency_key="")
+            ),
+            models.UniqueConstraint(
+                "run", "step", "position", name="one_action_a_call", condition=Q(step__isnull=False)
+            ),
+        )
+        indexes = (
+            models.Index(fields=["run", "status"], name="actions_of_run"),
+            models.Index(fields=["created_at", "id"], name="actions_by_age"),
+            models.Index(fields=["status", "expires_at"], name="actions_by_deadline"),
+            models.Index(fields=["due_at"], name="actions_due", condition=Q(due_at__isnull=False)),
+        )
+
+    @property
+    def is_final(self) -> bool:
+        return self.status not in OPEN
+
+    @property
+    def changes_things(self) -> bool:
+        return bool(self.level) and Level(self.level).changes_things
+
+    @property
+    def is_overdue(self) -> bool:
+        return (
+            self.status in NOT_STARTED
+            and self.expires_at is not None
+            and self.expires_at <= timezone.now()
+        )
+
+    @property
+    def request(self) -> Request:
+        declared = Declared.model_validate(self.declared)
+        return Request(self.agent, self.tool, self.arguments, declared, self.on_behalf_of)
+
+    def compute_digest(self) -> str:
+        """Stored actions depend on this exact list."""
+        return values.fingerprint(
+            [
+                [str(self.id), self.revision, self.salt, str(self.run_id), self.on_behalf_of],
+                [self.agent, self.agent_version, self.tool, self.tool_version],
+                [self.level, self.environment, self.is_server_run],
+                [self.arguments_text, self.declared, self.target, self.before],
+                [self.preview_data, self.requirements_data],
+            ]
+        )
+
+
+class Revision(Proposal):
+    """An action as it stood before an edit or a changed target replaced it."""
+
+    action = models.ForeignKey(Action, models.CASCADE, related_name="revisions")
+    replaced_at = models.DateTimeField(default=timezone.now)
+    edited_by = models.TextField(blank=True)  # Blank if the target changed.
+
+    class Meta:
+        ordering = ("revision",)
+        constraints = (models.UniqueConstraint("action", "revision", name="revision_number"),)

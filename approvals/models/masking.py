@@ -1,0 +1,56 @@
+"""Keeping secrets out of all that is shown, their echoes included."""
+
+from collections.abc import Iterable, Iterator
+from urllib.parse import quote, quote_plus
+
+from approvals.policy.templates import MISSING, lookup
+from audit import values
+from audit.values import Json
+
+MASK = "••••••"
+
+
+class Mask:
+    def __init__(self, secrets: Iterable[Json] = ()) -> None:
+        self.secrets = list(secrets)
+        spellings = {form for text in _texts(self.secrets) for form in _spellings(text)}
+        self._spellings = sorted(spellings - {""}, key=len, reverse=True)
+
+    @classmethod
+    def of(cls, arguments: dict[str, Json], secret_paths: Iterable[str]) -> "Mask":
+        found = (lookup(arguments, path) for path in secret_paths)
+        return cls(value for value in found if value is not MISSING)
+
+    def text(self, text: str) -> str:
+        for spelling in self._spellings:
+            text = text.replace(spelling, MASK)
+        return text
+
+    def value(self, value: Json) -> Json:
+        if not self._spellings:
+            return value
+        if isinstance(value, dict):
+            return {self.text(key): self.value(item) for key, item in value.items()}
+        if isinstance(value, list):
+            return [self.value(item) for item in value]
+        if values.is_number(value) and str(value) in self._spellings:
+            return MASK
+        return self.text(value) if isinstance(value, str) else value
+
+    def members(self, members: dict[str, Json]) -> dict[str, Json]:
+        """Mask an object whose keys are names that other things refer to."""
+        return {key: self.value(item) for key, item in members.items()}
+
+
+def _texts(value: Json) -> Iterator[str]:
+    if isinstance(value, dict | list):
+        for item in value.values() if isinstance(value, dict) else value:
+            yield from _texts(item)
+    elif isinstance(value, str) or values.is_number(value):
+        yield str(value)
+
+
+def _spellings(text: str) -> set[str]:
+    """As it is, and as JSON, Python and URLs quote it."""
+    quoted = (values.dump(text), values.dump(text, escaped=True), repr(text))
+    return {text, quote(text), quote(text, safe=""), quote_plus(text), *(q[1:-1] for q in quoted)}

@@ -1,0 +1,31 @@
+from functools import cached_property
+
+from django.contrib.auth.models import AbstractUser
+
+from audit.log import Actor
+
+AUDITORS = "auditors"
+
+
+class User(AbstractUser):
+    """A person. People are disabled, never deleted, so a username names one person for good."""
+
+    @property
+    def is_admin(self) -> bool:
+        return self.is_superuser
+
+    @cached_property
+    def group_names(self) -> frozenset[str]:
+        return frozenset(group.name for group in self.groups.all())
+
+    @property
+    def sees_everything(self) -> bool:
+        return self.is_admin or AUDITORS in self.group_names
+
+    @property
+    def only_audits(self) -> bool:
+        return not self.is_admin and self.group_names == {AUDITORS}
+
+    @property
+    def actor(self) -> Actor:
+        return Actor("person", self.username)

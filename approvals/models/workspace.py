@@ -1,0 +1,14 @@
+from django.db import models
+from django.utils import timezone
+
+from audit.fields import ExactJSONField
+
+
+class WorkspaceVersion(models.Model):
+    """All tools, agents and rules as of one save. The highest number is in force."""
+
+    number = models.PositiveIntegerField(primary_key=True)
+    at = models.DateTimeField(default=timezone.now)
+    author = models.TextField()
+    content = ExactJSONField()
+    hash = models.TextField(db_index=True)

@@ -1,0 +1,1 @@
+"""Tool definitions, previews, and one module for each connector."""

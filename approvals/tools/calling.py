@@ -1,0 +1,75 @@
+"""Calling a tool under its deadline, and reading what came of it."""
+
+import logging
+import uuid
+from collections.abc import Callable, Mapping
+from concurrent.futures import Future
+from dataclasses import replace
+
+from agents import deadline
+from approvals.models import Status
+from approvals.models.masking import Mask
+from approvals.policy import admission, templates
+from approvals.policy.call import Call
+from approvals.policy.denial import Denied
+from approvals.tools.connector import MAX_RESULT, Invocation, Outcome
+from approvals.tools.tool import Tool
+from audit import values
+from audit.values import Json
+
+logger = logging.getLogger(__name__)
+
+
+def invoke(
+    tool: Tool, call: Call, key: str, on_late: Callable[[Outcome], object] = lambda _: None
+) -> Outcome:
+    """One try. If it outlasts the deadline and then ends, `on_late` hears how."""
+    connector, seconds = tool.connector, tool.deadline.total_seconds()
+    assert connector is not None
+    invocation = Invocation(call.arguments, call.template_values, key, seconds)
+
+    def outcome_of(future: Future[Outcome]) -> Outcome:
+        if error := future.exception():
+            logger.error("The connector of %s raised %s", call.tool, type(error).__name__)
+            return Outcome(Status.UNKNOWN, f"The call ended in {type(error).__name__}.")
+        return future.result()
+
+    future = deadline.attempt(lambda: connector.call(invocation), seconds)
+    if future.done():
+        return outcome_of(future)
+    future.add_done_callback(lambda late: on_late(outcome_of(late)))
+    return Outcome(Status.UNKNOWN, f"No answer came in {seconds:g} seconds.")
+
+
+def classify(tool: Tool, outcome: Outcome) -> Outcome:
+    """Apply `failed_when`, by which a tool's answer or exception means that nothing happened."""
+    if not tool.failed_when.matches(outcome):
+        return outcome
+    reason = outcome.reason if outcome.raised else "The tool answered with an error."
+    return replace(outcome, status=Status.FAILED, reason=reason)
+
+
+def read_target(tool: Tool, call: Call, tools: Mapping[str, Tool]) -> Json:
+    """The "before" of a call, or None if its tool has no `read`."""
+    if tool.read is None:
+        return None
+    reader = tools[tool.read.tool]
+    arguments = templates.fill(tool.read.arguments, call.template_values)
+    read = admission.resolve(call.follow_up(tool.read.tool, arguments, reader), reader)
+    outcome = classify(reader, invoke(reader, read, str(uuid.uuid4())))
+    if outcome.status != Status.SUCCEEDED:
+        raise Denied(f"The target could not be read with {read.tool}. {outcome.reason}")
+    before = Mask.of(read.arguments, reader.secret).value(outcome.result)
+    if len(values.dump(before).encode()) > MAX_RESULT:
+        raise Denied(f"The target, as {read.tool} reads it, is larger than 1 MiB.")
+    if (tool.changes or tool.show) and not isinstance(before, dict):
+        raise Denied(f"The target could not be read: {read.tool} did not return an object.")
+    return before
+
+
+def fit_for_storage(result: Json) -> Json:
+    content = values.as_text(result).encode()
+    if len(content) <= MAX_RESULT:
+        return result
+    note = "\n[cut: the result was longer than 1 MiB]"
+    return content[: MAX_RESULT - 2 * len(note)].decode(errors="ignore") + note

@@ -1,0 +1,189 @@
+"""The `http` connector."""
+
+import os
+import re
+from collections.abc import Callable
+from contextlib import suppress
+from functools import cache
+from http.cookiejar import CookieJar, DefaultCookiePolicy
+from typing import Annotated, Literal
+from urllib.parse import quote, urlencode
+
+import httpx2
+from pydantic import BeforeValidator, field_validator
+
+from agents import environment
+from agents.definitions import Text
+from approvals.models import Status
+from approvals.models.masking import Mask
+from approvals.policy import templates
+from approvals.policy.denial import Denied
+from approvals.tools.connector import MAX_RESULT, Connector, Invocation, Outcome
+from audit import values
+from audit.values import Json
+
+MAX_URL = 8 * 1024
+MIN_CREDENTIAL = 8  # A shorter value in a header is a flag or a version, not worth masking.
+SLOT = re.compile(f"{environment.VARIABLE.pattern}|{templates.PLACEHOLDER.pattern}")
+NEVER_LEFT = (
+    httpx2.ConnectError,
+    httpx2.ConnectTimeout,
+    httpx2.PoolTimeout,
+    httpx2.ProxyError,
+    httpx2.UnsupportedProtocol,
+)
+Method = Literal["GET", "POST", "PUT", "PATCH", "DELETE"]
+
+
+@cache
+def _client() -> httpx2.Client:
+    return httpx2.Client(
+        # A kept connection may have been closed by the other end, which would read as `unknown`.
+        limits=httpx2.Limits(max_connections=None, max_keepalive_connections=0),
+        cookies=CookieJar(DefaultCookiePolicy(allowed_domains=[])),
+    )
+
+
+def _unexpanded(variable: str) -> str:
+    return f"${{{variable}}}"
+
+
+class Http(Connector):
+    method: Annotated[Method, BeforeValidator(lambda text: str(text).upper())]
+    url: Text
+    headers: dict[Text, Annotated[str, BeforeValidator(values.as_text)]] = {}
+    body: Text | None = None
+
+    @field_validator("url")
+    @classmethod
+    def _is_absolute(cls, url: str) -> str:
+        if not url.lower().startswith(("http://", "https://", "${")):
+            raise ValueError("start it with https://, http:// or ${NAME}")
+        return url
+
+    def check(self, invocation: Invocation) -> None:
+        self._build(invocation, _unexpanded)
+
+    def destination(self, invocation: Invocation) -> str:
+        url, _, _ = self._build(invocation, _unexpanded)
+        return self.method + " " + re.sub(r"^(https?://)[^/]*@", r"\1", url)
+
+    def implied_schema(self) -> dict[str, Json]:
+        needed = [*sorted(self._used()), *([self.body] if self.body else [])]
+        return {"properties": {name: {} for name in needed}, "required": needed} if needed else {}
+
+    def call(self, invocation: Invocation) -> Outcome:
+        try:
+            url, headers, body = self._build(invocation, environment.read)
+            # Connecting gives up before the deadline, while it is certain that nothing was sent.
+            timeout = httpx2.Timeout(invocation.seconds, connect=invocation.seconds * 0.8)
+            request = _client().build_request(
+                self.method, url, headers=headers, content=body, timeout=timeout
+            )
+        except (environment.Unset, Denied) as error:
+            return Outcome(Status.FAILED, f"The request was not sent. {error}")
+        except httpx2.InvalidURL:
+            return Outcome(Status.FAILED, "The request was not sent: its URL is not valid.")
+        try:
+            response = _client().send(request, stream=True)
+            return self._outcome(response, _read(response))
+        except NEVER_LEFT as error:
+            return Outcome(Status.FAILED, f"The service could not be reached: {error}")
+        except httpx2.TimeoutException:
+            return Outcome(Status.UNKNOWN, f"No answer came in {invocation.seconds:g} seconds.")
+        except httpx2.HTTPError as error:
+            return Outcome(Status.UNKNOWN, f"The connection broke ({type(error).__name__}).")
+
+    def _outcome(self, response: httpx2.Response, result: Json) -> Outcome:
+        code = response.status_code
+        status = Status.SUCCEEDED if code < 300 else Status.FAILED if code < 500 else Status.UNKNOWN
+        credentials = [
+            value
+            for found in environment.VARIABLE.finditer(" ".join(self.headers.values()))
+            if len(value := os.environ.get(found["variable"], "")) >= MIN_CREDENTIAL
+        ]
+        return Outcome(status, f"The service answered {code}.", Mask(credentials).value(result))
+
+    def _used(self) -> set[str]:
+        slots = SLOT.finditer(" ".join([self.url, *self.headers.values()]))
+        return {slot["name"].partition(".")[0] for slot in slots if slot["name"]}
+
+    def _build(
+        self, invocation: Invocation, variable: Callable[[str], str]
+    ) -> tuple[str, dict[bytes, bytes], bytes | None]:
+        url = _url(self.url, invocation.template_values, variable)
+        headers = {
+            name.title().encode(): _header(template, invocation.template_values, variable)
+            for name, template in self.headers.items()
+        } | {b"Idempotency-Key": invocation.key.encode()}
+        used = self._used()
+        payload = {key: value for key, value in invocation.arguments.items() if key not in used}
+        if self.body:
+            payload = templates.required(invocation.arguments, self.body)
+        body = None
+        if self.method == "GET":
+            url += (("&" if "?" in url else "?") + query) if (query := _query(payload)) else ""
+        elif payload or self.body or self.method != "DELETE":
+            body = values.dump(payload).encode()
+            headers.setdefault(b"Content-Type", b"application/json")
+        if len(url) > MAX_URL:
+            raise Denied(f"The URL would be longer than {MAX_URL // 1024} KiB.")
+        return url, headers, body
+
+
+def _url(template: str, arguments: dict[str, Json], variable: Callable[[str], str]) -> str:
+    def fill(slot: re.Match[str]) -> str:
+        if slot["variable"]:
+            return variable(slot["variable"])
+        name = slot["name"]
+        text = templates.scalar_text(name, templates.required(arguments, name))
+        segments = text.split("/") if slot["path"] else [text]
+        in_query = "?" in template[: slot.start()]
+        if not in_query and {"", ".", ".."} & set(segments):
+            raise Denied(f"The argument {name} would put an empty, `.` or `..` segment in the URL.")
+        return "/".join(quote(segment, safe="") for segment in segments)
+
+    return SLOT.sub(fill, template)
+
+
+def _header(template: str, arguments: dict[str, Json], variable: Callable[[str], str]) -> bytes:
+    def fill(slot: re.Match[str]) -> str:
+        if slot["variable"]:
+            return variable(slot["variable"]).strip()
+        return templates.scalar_text(slot["name"], templates.required(arguments, slot["name"]))
+
+    value = SLOT.sub(fill, template)
+    if re.search(r"[\x00-\x1f\x7f]", value):
+        raise Denied("A header would hold a control character.")
+    return value.strip().encode()
+
+
+def _query(payload: Json) -> str:
+    if not isinstance(payload, dict):
+        raise Denied("The query of a GET must be an object.")
+    return urlencode(
+        [
+            (key, values.as_text(item))
+            for key, value in payload.items()
+            for item in (value if isinstance(value, list) else [value])
+            if item is not None
+        ],
+        quote_via=quote,
+    )
+
+
+def _read(response: httpx2.Response) -> Json:
+    """The reply, parsed if it is JSON. No more is read than it takes to see that it must be cut."""
+    content = bytearray()
+    try:
+        for chunk in response.iter_bytes():
+            content += chunk
+            if len(content) > 2 * MAX_RESULT:
+                break
+    finally:
+        response.close()
+    text = content.decode(response.encoding or "utf-8", errors="replace")
+    if "json" in response.headers.get("Content-Type", "json"):
+        with suppress(ValueError, ArithmeticError, RecursionError):
+            return values.coerce(values.load(text)) if text else None
+    return values.storable(text)

@@ -1,0 +1,155 @@
+"""Building what a reviewer sees from the definition, the arguments and the target as read."""
+
+from approvals.models.masking import Mask
+from approvals.models.preview import Change, Preview, Rollback
+from approvals.policy import templates
+from approvals.policy.call import Call
+from approvals.policy.denial import Denied
+from approvals.policy.templates import MISSING, lookup
+from approvals.tools.connector import Invocation
+from approvals.tools.tool import Reference, Tool
+from audit import values
+from audit.values import Json
+
+NAMED_TARGETS = 3  # In the summary. The page lists them all.
+
+
+def build(tool: Tool, call: Call, before: Json, max_items: int | None) -> Preview:
+    mask = Mask.of(call.arguments, tool.secret)
+    changes = [
+        _change(field, MISSING if before is None else before.get(field, MISSING), new, tool, mask)
+        for field, new in new_values(tool, call).items()
+    ]
+    invocation = Invocation(call.arguments, call.template_values)
+    outbound = {path: lookup(call.arguments, path) for path in tool.outbound}
+    return Preview(
+        summary=mask.text(_summary(tool, call, changes)),
+        description=tool.description,
+        target_source=call.target_source,
+        items=1 if call.items is None else call.items,
+        items_source="assumed" if call.items is None else call.items_source,
+        max_items=max_items,
+        changes=changes,
+        change_arguments=[tool.changes]
+        if isinstance(tool.changes, str)
+        else list(tool.changes or ()),
+        shown=mask.members(_present(_shown(tool, before))),
+        outbound=mask.members(_present(outbound)),
+        destination=mask.text(tool.connector.destination(invocation)) if tool.connector else None,
+        rollback=_rollback(tool, call, mask),
+        idempotent=tool.idempotent,
+        on_repeat=_on_repeat(tool),
+        warnings=_warnings(tool, call, changes, mask),
+    )
+
+
+def new_values(tool: Tool, call: Call) -> dict[str, Json]:
+    if not isinstance(tool.changes, str):
+        return {name: call.arguments[name] for name in tool.changes or () if name in call.arguments}
+    fields = lookup(call.arguments, tool.changes)
+    if fields is MISSING:
+        return {}
+    if not isinstance(fields, dict):
+        raise Denied(f"The argument {tool.changes} holds the new values, so it must be an object.")
+    return fields
+
+
+def moved(tool: Tool, call: Call, then: Json, now: Json) -> list[Change]:
+    """The fields that the preview rested on and that differ between two reads."""
+    mask = Mask.of(call.arguments, tool.secret)
+    old, new = (
+        {field: before.get(field, MISSING) for field in new_values(tool, call)}
+        | _shown(tool, before)
+        for before in (then, now)
+    )
+    changes = (
+        _change(field, old.get(field, MISSING), new.get(field, MISSING), tool, mask)
+        for field in old | new
+    )
+    return [change for change in changes if change.kind != "unchanged"]
+
+
+def _present(fields: dict[str, Json]) -> dict[str, Json]:
+    return {name: value for name, value in fields.items() if value is not MISSING}
+
+
+def _shown(tool: Tool, before: Json) -> dict[str, Json]:
+    if tool.read is None or tool.changes or tool.show:
+        return {path: lookup(before, path) for path in tool.show}
+    # Nothing says which fields matter, so all of them are shown, and all are compared.
+    return before if isinstance(before, dict) else {"target": before}
+
+
+def _change(field: str, old: Json, new: Json, tool: Tool, mask: Mask) -> Change:
+    if {field, f"{tool.changes}.{field}", tool.changes} & set(tool.secret):
+        mask = Mask([*mask.secrets, old, new])  # What a secret replaces is a secret too.
+    before, after = (None if value is MISSING else mask.value(value) for value in (old, new))
+    if tool.read is None:
+        return Change(field=field, kind="unread", after=after)
+    if values.same(old, new):
+        return Change(field=field, kind="unchanged", before=before, after=after)
+    if old is MISSING:
+        return Change(field=field, kind="added", after=after)
+    return Change(
+        field=field, kind="removed" if new is MISSING else "changed", before=before, after=after
+    )
+
+
+def _summary(tool: Tool, call: Call, changes: list[Change]) -> str:
+    if tool.summary:
+        known = {} if call.target is None else {"target": call.target}
+        effect = templates.describe(tool.summary, known | call.template_values)
+    elif len(call.targets) > NAMED_TARGETS:
+        effect = f"Run {call.tool} on {len(call.targets):,} targets"
+    else:
+        effect = f"Run {call.tool}" + (f" on {', '.join(call.targets)}" if call.targets else "")
+    if not changes:
+        return effect
+    count = sum(change.kind != "unchanged" for change in changes)
+    return f"{effect}: {count} {'field' if count == 1 else 'fields'}"
+
+
+def _rollback(tool: Tool, call: Call, mask: Mask) -> Rollback:
+    match tool.rollback:
+        case "irreversible":
+            return Rollback(kind="irreversible", description="This can't be undone.")
+        case "restore":
+            description = f"Call {call.tool} again with the old values."
+            return Rollback(kind="restore", description=description, tool=call.tool)
+        case Reference(tool=name, arguments=arguments):
+            described = {
+                key: templates.describe(value, call.template_values)
+                if isinstance(value, str)
+                else value
+                for key, value in arguments.items()
+            }
+            return Rollback(
+                kind="tool",
+                description=f"Call {name}.",
+                tool=name,
+                arguments=mask.members(described),
+            )
+    steps = templates.describe(str(tool.rollback), call.template_values)
+    return Rollback(kind="manual", description=mask.text(steps))
+
+
+def _on_repeat(tool: Tool) -> str:
+    if not tool.level.changes_things:
+        return "Harmless: it changes nothing."
+    if not tool.idempotent:
+        return (
+            "It would happen twice, so it is never retried: without an answer, a person is asked."
+        )
+    retried = " If no answer comes, it is tried up to three times." if tool.run else ""
+    return f"No further effect: the tool is idempotent.{retried}"
+
+
+def _warnings(tool: Tool, call: Call, changes: list[Change], mask: Mask) -> list[str]:
+    warnings = []
+    if changes and all(change.kind == "unchanged" for change in changes):
+        warnings.append("The target already has these values.")
+    secret_holders = {path.partition(".")[0] for path in tool.secret}
+    for name, value in call.arguments.items():
+        if name not in secret_holders and mask.value(value) != value:
+            warnings.append(f"Part of {name} is masked, because it repeats a secret argument.")
+    return warnings

@@ -1,0 +1,178 @@
+"""The `python` connector."""
+
+import asyncio
+import hashlib
+import importlib.util
+import inspect
+import re
+import sys
+import threading
+from collections.abc import Callable
+from decimal import Decimal
+from functools import lru_cache
+from importlib.machinery import ModuleSpec
+from pathlib import Path
+from types import ModuleType
+from typing import Any, get_args
+
+from pydantic import (
+    PydanticUserError,
+    TypeAdapter,
+    ValidationError,
+    model_serializer,
+    model_validator,
+)
+
+from approvals.models import Status
+from approvals.policy.denial import Denied
+from approvals.tools.connector import Connector, Invocation, Outcome
+from audit import values
+from audit.values import Json
+
+KEY_PARAMETER = "idempotency_key"
+_loading = threading.RLock()
+_loaded: dict[str, tuple[bytes, ModuleType]] = {}
+
+
+class Python(Connector):
+    module: str
+    function: str
+
+    @model_validator(mode="before")
+    @classmethod
+    def _from_text(cls, text: Any) -> dict[str, str]:
+        if found := re.fullmatch(r"(?P<module>\w+(\.\w+)*):(?P<function>\w+)", str(text)):
+            return found.groupdict()
+        raise ValueError('write it as "module:function"')
+
+    @model_serializer
+    def _path(self) -> str:
+        return f"{self.module}:{self.function}"
+
+    def check_setup(self) -> None:
+        try:
+            self._load()
+        except Denied as error:
+            raise ValueError(str(error)) from None
+
+    def code_hash(self) -> str:
+        try:
+            return hashlib.sha256(_source(_find(self.module))).hexdigest()
+        except (ImportError, OSError):
+            return "missing"
+
+    def check(self, invocation: Invocation) -> None:
+        _bind(self._load(), invocation)
+
+    def destination(self, invocation: Invocation) -> str:
+        return f"Python function {self._path()}"
+
+    def implied_schema(self) -> dict[str, Json]:
+        try:
+            schema: dict[str, Json] = values.coerce(TypeAdapter(self._load()).json_schema())
+        except (Denied, PydanticUserError, TypeError):
+            return {}
+        schema.get("properties", {}).pop(KEY_PARAMETER, None)
+        schema["required"] = [name for name in schema.get("required", []) if name != KEY_PARAMETER]
+        return schema
+
+    def call(self, invocation: Invocation) -> Outcome:
+        try:
+            function = self._load()
+            keywords = _bind(function, invocation)
+        except Denied as error:
+            return Outcome(Status.FAILED, f"The function was not called. {error}")
+        try:
+            result = function(**keywords)
+            if inspect.iscoroutine(result):
+                result = asyncio.run(result)
+        except BaseException as error:
+            name = type(error).__name__
+            raised = tuple(kind.__name__ for kind in type(error).__mro__)
+            message = values.storable(f"{name}: {error}")
+            return Outcome(Status.UNKNOWN, f"The tool raised {name}.", message, raised=raised)
+        return Outcome(Status.SUCCEEDED, "The tool returned.", values.coerce(result))
+
+    def _load(self) -> Any:
+        try:
+            function = getattr(_module(self.module), self.function)
+            _signature(function)
+        except (Exception, SystemExit) as error:
+            raise Denied(f"{self._path()} can't be loaded: {error}") from None
+        return function
+
+
+def _find(name: str) -> ModuleSpec:
+    if spec := importlib.util.find_spec(name):
+        return spec
+    raise ImportError(f"there is no module {name} in the starting folder or on PYTHONPATH")
+
+
+def _source(spec: ModuleSpec) -> bytes:
+    return Path(spec.origin).read_bytes() if spec.has_location and spec.origin else b""
+
+
+def _module(name: str) -> ModuleType:
+    """The module as its file is now, because the tool's version is a hash of that file."""
+    spec = _find(name)
+    source = _source(spec)
+    if name in _loaded and _loaded[name][0] == source:
+        return _loaded[name][1]
+    with _loading:
+        if name not in _loaded:
+            _loaded[name] = source, importlib.import_module(name)
+        elif _loaded[name][0] != source:
+            # Not `reload`, which trusts cached bytecode of the same size and second.
+            module = sys.modules[name] = importlib.util.module_from_spec(spec)
+            exec(compile(source, str(spec.origin), "exec"), vars(module))  # noqa: S102
+            _loaded[name] = source, module
+        return _loaded[name][1]
+
+
+@lru_cache(maxsize=1024)
+def _signature(function: Callable[..., Any]) -> inspect.Signature:
+    return inspect.signature(function, eval_str=True)
+
+
+def _bind(function: Callable[..., Any], invocation: Invocation) -> dict[str, Any]:
+    signature = _signature(function)
+    arguments = dict(invocation.arguments)
+    if KEY_PARAMETER in signature.parameters:
+        if KEY_PARAMETER in arguments:
+            raise Denied(f"{KEY_PARAMETER} is given by the server, so it can't be an argument.")
+        arguments[KEY_PARAMETER] = invocation.key
+    try:
+        signature.bind(**arguments)
+    except TypeError as error:
+        raise Denied(f"The arguments don't fit the function: {error}.") from None
+    return {
+        name: _as_annotated(name, value, signature.parameters.get(name))
+        for name, value in arguments.items()
+    }
+
+
+def _as_annotated(name: str, value: Json, parameter: inspect.Parameter | None) -> Any:
+    if parameter is None or parameter.annotation is parameter.empty:
+        return _with_floats(value)
+    exact = _mentions_decimal(parameter.annotation)
+    try:
+        return TypeAdapter(parameter.annotation).validate_python(
+            value if exact else _with_floats(value)
+        )
+    except ValidationError as error:
+        problem = error.errors()[0]["msg"]
+        raise Denied(f"The argument {name} doesn't fit the function: {problem}.") from None
+
+
+def _mentions_decimal(annotation: Any) -> bool:
+    return annotation is Decimal or any(map(_mentions_decimal, get_args(annotation)))
+
+
+def _with_floats(value: Json) -> Any:
+    """Floats, as Python code expects of JSON, except where one would lose a digit."""
+    if isinstance(value, dict):
+        return {key: _with_floats(item) for key, item in value.items()}
+    if isinstance(value, list):
+        return [_with_floats(item) for item in value]
+    is_lossless = isinstance(value, Decimal) and Decimal(repr(float(value))) == value
+    return float(value) if is_lossless else value

@@ -1,0 +1,100 @@
+"""A tool's definition."""
+
+from datetime import timedelta
+from typing import Annotated, Any, Self
+
+from pydantic import Discriminator, Tag, model_validator
+
+from agents.definitions import Definition, Duration, Flag, OneOrMore, Text
+from approvals.policy import templates
+from approvals.policy.call import Signature
+from approvals.tools.connector import Connector, FailedWhen
+from approvals.tools.http import Http
+from approvals.tools.python import Python
+from audit import values
+from audit.values import Json
+
+LEASE_MARGIN = timedelta(seconds=5)
+
+
+class Connectors(Definition):
+    http: Http | None = None
+    python: Python | None = None
+
+    @model_validator(mode="after")
+    def _names_one(self) -> Self:
+        if sum(value is not None for _, value in self) != 1:
+            raise ValueError(f"name one connector: {' or '.join(type(self).model_fields)}")
+        return self
+
+    def chosen(self) -> tuple[str, Connector]:
+        return next((name, value) for name, value in self if value is not None)
+
+
+class Reference(Definition):
+    """A call of another tool, with arguments that are templates."""
+
+    tool: Text
+    arguments: dict[str, Json] = {}
+
+
+def _shape(value: Any) -> str:
+    return "<text>" if isinstance(value, str) else "<structure>"
+
+
+TextOrReference = Annotated[
+    Annotated[Text, Tag("<text>")] | Annotated[Reference, Tag("<structure>")], Discriminator(_shape)
+]
+TextOrList = Annotated[
+    Annotated[Text, Tag("<text>")] | Annotated[OneOrMore[Text], Tag("<structure>")],
+    Discriminator(_shape),
+]
+
+
+class Tool(Signature):
+    description: str = ""
+    summary: Text | None = None
+    run: Connectors | None = None
+    read: Reference | None = None
+    changes: TextOrList | None = None
+    show: OneOrMore[Text] = ()
+    outbound: OneOrMore[Text] = ()
+    secret: OneOrMore[Text] = ()
+    rollback: TextOrReference = "irreversible"
+    idempotent: Flag = False
+    timeout: Duration | None = None
+    failed_when: FailedWhen = FailedWhen()
+
+    @model_validator(mode="after")
+    def _is_coherent(self) -> Self:
+        if self.rollback == "restore" and not (self.read and self.changes):
+            raise ValueError("`rollback: restore` needs `read` and `changes` for the old values")
+        if self.show and not self.read:
+            raise ValueError("`show` needs `read`")
+        if exposed := set(self.secret) & set(templates.names(self.target or "")):
+            raise ValueError(f"the secret {exposed.pop()} can't be part of the target")
+        return self
+
+    @property
+    def connector(self) -> Connector | None:
+        """None if the agent runs the tool itself."""
+        return self.run.chosen()[1] if self.run else None
+
+    @property
+    def version(self) -> str:
+        code = self.connector.code_hash() if self.connector else ""
+        return values.fingerprint([self.content_hash, code])[:16] if code else self.content_hash
+
+    @property
+    def deadline(self) -> timedelta:
+        """How long one try may take."""
+        return self.timeout or (timedelta(seconds=30) if self.run else timedelta(minutes=10))
+
+    @property
+    def lease(self) -> timedelta:
+        return self.deadline + LEASE_MARGIN if self.run else self.deadline
+
+    def described_schema(self) -> dict[str, Json]:
+        """For models and forms. Arguments are checked against `input_schema` alone."""
+        schema = self.input_schema or (self.connector.implied_schema() if self.connector else {})
+        return {"type": "object", "properties": {}} | schema

@@ -1,0 +1,105 @@
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Annotated
+
+from pydantic import AfterValidator, ValidationError
+from pydantic_core import ErrorDetails
+
+from agents.agent import Agent
+from agents.definitions import Definition, Level
+from approvals.policy.patterns import matches
+from approvals.policy.rules import Rule
+from approvals.tools.tool import Reference, Tool
+from audit.values import Json
+
+Path = tuple[str | int, ...]
+
+
+@dataclass(frozen=True)
+class Problem:
+    path: Path
+    message: str
+
+    def __str__(self) -> str:
+        return f"{'.'.join(map(str, self.path))}: {self.message}" if self.path else self.message
+
+
+class Invalid(Exception):
+    def __init__(self, problems: list[Problem]) -> None:
+        super().__init__("\n".join(map(str, problems)))
+        self.problems = problems
+
+
+def _is_name(name: str) -> str:
+    if not 0 < len(name) <= 200 or not name.isprintable() or "*" in name or name != name.strip():
+        raise ValueError("a name has 1 to 200 printable characters, and no `*`")
+    return name
+
+
+Name = Annotated[str, AfterValidator(_is_name)]
+
+
+class Workspace(Definition):
+    tools: dict[Name, Tool] = {}
+    agents: dict[Name, Agent] = {}
+    rules: tuple[Rule, ...] = ()
+
+    @classmethod
+    def checked(cls, content: dict[str, Json]) -> "Workspace":
+        try:
+            workspace = cls.model_validate(content)
+        except ValidationError as error:
+            raise Invalid([_problem(each) for each in error.errors()]) from None
+        if problems := list(workspace._broken_references()):
+            raise Invalid(problems)
+        return workspace
+
+    def _broken_references(self) -> Iterator[Problem]:
+        for name, tool in self.tools.items():
+            if tool.read:
+                reader = self.tools.get(tool.read.tool)
+                if reader is None or reader.level != Level.L1 or reader.run is None:
+                    message = f"{tool.read.tool} must be an L1 tool that has `run`"
+                    yield Problem(("tools", name, "read", "tool"), message)
+            if isinstance(tool.rollback, Reference) and tool.rollback.tool not in self.tools:
+                message = f"there is no tool named {tool.rollback.tool}"
+                yield Problem(("tools", name, "rollback", "tool"), message)
+        seen: Counter[str] = Counter()
+        for index, rule in enumerate(self.rules):
+            seen[rule.name] += 1
+            if seen[rule.name] > 1:
+                yield Problem(("rules", index, "name"), f"another rule is named {rule.name}")
+
+    def warnings(self) -> Iterator[str]:
+        """Names that match nothing. They may be meant for later, but are more often misspelt."""
+        mentions = [(f"agent {name}", "tool", agent.tools) for name, agent in self.agents.items()]
+        for rule in self.rules:
+            mentions.append((f"rule {rule.name}", "tool", rule.tools + rule.except_tools))
+            mentions.append((f"rule {rule.name}", "agent", rule.agents))
+        for where, kind, patterns in mentions:
+            names = self.tools if kind == "tool" else self.agents
+            for pattern in patterns:
+                if pattern not in names and not any(matches(pattern, name) for name in names):
+                    yield f"{where}: no {kind} matches {pattern}"
+
+
+MESSAGES = {
+    "extra_forbidden": "unknown key",
+    "missing": "this key is required",
+    "model_type": "should be a mapping of keys to values",
+    "dict_type": "should be a mapping of keys to values",
+    "tuple_type": "should be a list",
+    "bool_type": "should be true or false",
+    "string_type": "should be text; put it in quotes",
+}
+
+
+def _problem(error: ErrorDetails) -> Problem:
+    path = tuple(part for part in error["loc"] if not _is_pydantic_tag(part))
+    message = error["msg"].removeprefix("Value error, ").removeprefix("Input ")
+    return Problem(path, MESSAGES.get(error["type"], message))
+
+
+def _is_pydantic_tag(part: str | int) -> bool:
+    return str(part).startswith(("<", "[key]", "constrained-"))

@@ -1,0 +1,123 @@
+"""The workspace in force, and the one way to change it."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Literal
+
+from django.contrib.auth.models import Group
+from django.db import IntegrityError, transaction
+
+from agents.definitions import Definition
+from approvals.models import Token, WorkspaceVersion
+from approvals.policy.rules import DEFAULT_GROUP, Effect
+from approvals.workspace import people
+from approvals.workspace.schema import Invalid, Problem, Workspace
+from audit import log, values
+from audit.log import Actor
+from audit.values import Json
+
+
+@dataclass(frozen=True)
+class Saved:
+    number: int
+    workspace: Workspace
+
+
+@dataclass(frozen=True)
+class Change:
+    verb: Literal["added", "changed", "removed"]
+    kind: str
+    name: str
+    version: str
+
+
+@dataclass(frozen=True)
+class Plan:
+    """A checked workspace that is ready to replace `base`."""
+
+    base: Saved
+    workspace: Workspace
+    changes: list[Change]
+
+
+class Overtaken(Exception):
+    """Someone else saved the workspace after this plan was made."""
+
+
+def current() -> Saved:
+    latest = WorkspaceVersion.objects.order_by("-number").values_list("number", "hash").first()
+    return Saved(latest[0], _parsed(latest[1])) if latest else Saved(0, Workspace())
+
+
+def as_of(number: int) -> Workspace:
+    return _parsed(WorkspaceVersion.objects.values_list("hash", flat=True).get(number=number))
+
+
+@lru_cache(maxsize=16)
+def _parsed(hash: str) -> Workspace:
+    return Workspace.model_validate(WorkspaceVersion.objects.filter(hash=hash)[0].content)
+
+
+def plan(sections: dict[str, Json]) -> Plan:
+    """Each given section replaces that section. Raises `Invalid`."""
+    base = current()
+    workspace = Workspace.checked(base.workspace.content() | sections)
+    if "tools" in sections and (problems := list(_broken_connectors(workspace))):
+        raise Invalid(problems)
+    return Plan(base, workspace, list(_changes(base.workspace, workspace)))
+
+
+@transaction.atomic
+def save(plan: Plan, *, actor: Actor) -> None:
+    content = plan.workspace.content()
+    if values.dump(content) == values.dump(plan.base.workspace.content()):
+        return
+    number = plan.base.number + 1
+    hash = values.fingerprint(values.dump(content))
+    try:
+        WorkspaceVersion.objects.create(
+            number=number, author=actor.name, content=content, hash=hash
+        )
+    except IntegrityError:
+        raise Overtaken("The workspace was changed by someone else just now.") from None
+    log.record("workspace.saved", actor, number=number, hash=hash)
+    for change in plan.changes:
+        event = f"{change.kind}.{change.verb}"
+        log.record(event, actor, subject=change.name, version=change.version, workspace=number)
+        if event == "agent.removed":  # Or a later agent of that name would inherit its tokens.
+            for token in Token.objects.filter(agent=change.name, revoked_at=None):
+                people.revoke_token(token, actor=actor)
+    groups = {rule.reviewers for rule in plan.workspace.rules if rule.effect != Effect.DENY}
+    for name in groups | {DEFAULT_GROUP}:
+        Group.objects.get_or_create(name=name)
+
+
+def _broken_connectors(workspace: Workspace) -> Iterator[Problem]:
+    for name, tool in workspace.tools.items():
+        if tool.run:
+            kind, connector = tool.run.chosen()
+            try:
+                connector.check_setup()
+            except ValueError as error:
+                yield Problem(("tools", name, "run", kind), str(error))
+
+
+def _definitions(workspace: Workspace) -> dict[tuple[str, str], Definition]:
+    return {
+        **{("tool", name): tool for name, tool in workspace.tools.items()},
+        **{("agent", name): agent for name, agent in workspace.agents.items()},
+        **{("rule", rule.name): rule for rule in workspace.rules},
+    }
+
+
+def _changes(old: Workspace, new: Workspace) -> Iterator[Change]:
+    before, after = _definitions(old), _definitions(new)
+    for key, definition in after.items():
+        if key not in before:
+            yield Change("added", *key, definition.version)
+        elif before[key].content_hash != definition.content_hash:
+            yield Change("changed", *key, definition.version)
+    for key, definition in before.items():
+        if key not in after:
+            yield Change("removed", *key, definition.version)
