@@ -1,0 +1,3 @@
+from ringi.commands import main
+
+main()

@@ -1,0 +1,94 @@
+"""The web application: Django in a pool of threads, behind a thin layer that does the waiting."""
+
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass
+from typing import Any
+
+from a2wsgi import WSGIMiddleware
+from django.conf import settings
+from django.core.wsgi import get_wsgi_application
+
+from approvals.api import waiting
+from approvals.api.protocol import problem
+from ringi.watcher import Watcher
+
+Scope = dict[str, Any]
+Message = dict[str, Any]
+Receive = Callable[[], Awaitable[Message]]
+Send = Callable[[Message], Awaitable[None]]
+THREADS = 32
+
+
+@dataclass
+class Response:
+    status: int
+    headers: list[tuple[bytes, bytes]]
+    body: bytes
+
+    @classmethod
+    def problem(cls, status: int, detail: str) -> "Response":
+        headers = [(b"content-type", b"application/problem+json")]
+        return cls(status, headers, problem(status, detail).content)
+
+    def pop_header(self, name: str) -> str | None:
+        found = [header for header in self.headers if header[0] == name.lower().encode()]
+        self.headers = [header for header in self.headers if header not in found]
+        return found[0][1].decode() if found else None
+
+
+class Application:
+    def __init__(self) -> None:
+        self.django: Any = WSGIMiddleware(get_wsgi_application(), THREADS)  # type: ignore[arg-type]
+        self.watcher = Watcher(waiting.ready)
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if (response := await self._answer(scope, receive)) is None:
+            return
+        await send(
+            {"type": "http.response.start", "status": response.status, "headers": response.headers}
+        )
+        await send({"type": "http.response.body", "body": response.body})
+
+    async def _answer(self, scope: Scope, receive: Receive) -> Response | None:
+        if "\0" in scope["path"] or b"%00" in scope["query_string"]:
+            return Response.problem(400, "The URL holds NUL.")
+        # Read here, so that a slow sender holds no thread and a chunked body has a limit too.
+        body, more = bytearray(), True
+        while more:
+            message = await receive()
+            if message["type"] == "http.disconnect":
+                return None
+            body += message.get("body", b"")
+            more = message.get("more_body", False)
+            if len(body) > settings.DATA_UPLOAD_MAX_MEMORY_SIZE:
+                return Response.problem(413, "The request is larger than 1 MiB.")
+        response = await self._ask_django(scope, bytes(body))
+        if response.status == 405 and scope["path"].startswith("/api/"):
+            allowed = response.pop_header("Allow") or ""
+            response = Response.problem(405, f"This route takes {allowed}.")
+            response.headers.append((b"allow", allowed.encode()))
+        if mark := response.pop_header(waiting.HEADER):
+            seconds, id, path = mark.split()
+            await self.watcher.wait(id, float(seconds))
+            again = scope | {"method": "GET", "path": path, "query_string": b""}
+            if (latest := await self._ask_django(again, b"")).status == 200:
+                return Response(response.status, latest.headers, latest.body)
+        return response
+
+    async def _ask_django(self, scope: Scope, body: bytes) -> Response:
+        response = Response(500, [], b"")
+        chunks: list[bytes] = []
+
+        async def receive() -> Message:
+            return {"type": "http.request", "body": body}
+
+        async def send(message: Message) -> None:
+            if message["type"] == "http.response.start":
+                response.status, response.headers = message["status"], message["headers"]
+            chunks.append(message.get("body", b""))
+
+        headers = [header for header in scope["headers"] if header[0] != b"content-length"]
+        headers.append((b"content-length", str(len(body)).encode()))
+        await self.django(scope | {"headers": headers}, receive, send)
+        response.body = b"".join(chunks)
+        return response

@@ -1,0 +1,42 @@
+"""Celery only wakes a worker. A task carries an id, and the row says what there is to do."""
+
+from collections.abc import Callable
+from uuid import UUID
+
+from celery import Celery
+from django.conf import settings
+from django.db import connection
+
+from approvals.lifecycle import wake
+from approvals.lifecycle.execute import execute
+from approvals.lifecycle.resume import resume
+
+app = Celery("ringi", fixups=[])
+app.set_default()
+app.conf.update(
+    broker_url=settings.REDIS_URL or None,
+    # Publishing gives up at once. The worker has its own loop, which reconnects for ever.
+    broker_transport_options={"max_retries": 0, "socket_connect_timeout": 1, "socket_timeout": 1},
+    broker_connection_retry_on_startup=True,
+    broker_connection_max_retries=None,
+    task_default_queue="ringi",
+    task_ignore_result=True,
+    worker_enable_remote_control=False,
+    worker_pool="threads",
+    # Threads start on demand and mostly wait for a tool or a model, without a connection.
+    worker_concurrency=256,
+    worker_prefetch_multiplier=1,
+)
+
+
+def _register(name: str, job: Callable[[UUID], None]) -> None:
+    @app.task(name=name)
+    def task(id: str) -> None:
+        try:
+            job(UUID(id))
+        finally:
+            connection.close()
+
+
+_register(wake.EXECUTE, execute)
+_register(wake.RESUME, resume)

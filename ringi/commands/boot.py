@@ -1,0 +1,82 @@
+"""What every command does first."""
+
+import fcntl
+import importlib.util
+import os
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import click
+import django
+from django.conf import settings
+from django.core.management import call_command
+from django.db import connection
+from django.db.migrations.executor import MigrationExecutor
+
+MIGRATION_LOCK = 0x52494E47
+
+
+def boot(*, migrate: bool = False) -> None:
+    """Start Django. A new database gets its tables; an older one only if `migrate` says so."""
+    _check_agents_package()
+    os.environ["DJANGO_SETTINGS_MODULE"] = "ringi.settings"
+    try:
+        django.setup()
+    except ValueError as error:
+        raise click.ClickException(f"A setting can't be read: {error}") from None
+    importlib.import_module("ringi.celery")
+    sys.path.append(os.getcwd())  # For `python` tools. Last, so that it shadows nothing.
+    with _migration_lock():
+        executor = MigrationExecutor(connection)
+        if executor.migration_plan(executor.loader.graph.leaf_nodes()):
+            if executor.loader.applied_migrations and not migrate:
+                raise click.ClickException("The database needs upgrading. Run `ringi migrate`.")
+            call_command("migrate", verbosity=0, skip_checks=True)
+    _check_audit_key()
+
+
+def _check_agents_package() -> None:
+    spec = importlib.util.find_spec("agents")
+    folder = Path(spec.origin).parent if spec and spec.origin else None
+    is_ours = folder and folder.parent == Path(__file__).parents[2]
+    if not folder or not is_ours or (folder / "run.py").exists():
+        raise click.ClickException(
+            f"The package `agents` at {folder} is not Ringi's alone. The OpenAI Agents SDK uses"
+            " that name too, so install the server in a virtual environment of its own."
+        )
+
+
+@contextmanager
+def _migration_lock() -> Iterator[None]:
+    """Processes that start together must not each migrate."""
+    if connection.vendor == "postgresql":
+        import psycopg
+
+        try:
+            # Not from the pool, which would answer a wrong address with a bare time-out.
+            direct = psycopg.connect(**connection.get_connection_params())
+        except psycopg.Error as error:
+            raise click.ClickException(f"The database can't be reached: {error}") from None
+        with direct:
+            direct.execute("SELECT pg_advisory_lock(%s)", [MIGRATION_LOCK])
+            yield
+    else:
+        with open(settings.HOME / "migrate.lock", "w") as file:
+            fcntl.flock(file, fcntl.LOCK_EX)
+            yield
+
+
+def _check_audit_key() -> None:
+    """With another key, a worker would find every approval forged, and spoil the log."""
+    from audit import log
+    from audit.models import Event
+
+    events = Event.objects.order_by("seq")
+    ends = [event for event in (events.first(), events.last()) if event]
+    if ends and not any(map(log.is_authentic, ends)):
+        raise click.ClickException(
+            f"Event {ends[0].seq} of the audit log was not written with {settings.HOME}/audit.key."
+            " Every process needs a RINGI_HOME with the same keys."
+        )

@@ -1,0 +1,62 @@
+"""People and tokens."""
+
+import sys
+
+import click
+
+from ringi.commands.boot import boot
+
+
+@click.group()
+def user() -> None:
+    """People."""
+
+
+@user.command()
+@click.argument("name")
+@click.option("--group", "groups", multiple=True, help="Made on first use. May be repeated.")
+@click.option("--admin", is_flag=True, help="Sees everything. It gives no vote.")
+@click.option("--password-stdin", is_flag=True, help="Read the password from standard input.")
+def add(name: str, groups: tuple[str, ...], admin: bool, password_stdin: bool) -> None:
+    """Add a person. At a terminal it asks for a password."""
+    boot()
+    from approvals.workspace import people
+    from audit.log import COMMAND_LINE
+
+    password = None
+    if password_stdin:
+        if not (password := sys.stdin.readline().rstrip("\r\n")):
+            raise click.ClickException("Standard input held no password.")
+    elif sys.stdin.isatty():
+        password = click.prompt("Password", hide_input=True, confirmation_prompt=True)
+    people.add_person(name, groups=groups, admin=admin, password=password, actor=COMMAND_LINE)
+    click.echo(f"Added {name}." if password else f"Added {name}, without a password.")
+
+
+@click.group()
+def token() -> None:
+    """API tokens."""
+
+
+@token.command()
+@click.option("--agent", metavar="NAME")
+@click.option("--user", "username", metavar="NAME")
+def create(agent: str | None, username: str | None) -> None:
+    """Print a new token for an agent or a person. It can't be shown again."""
+    if (agent is None) == (username is None):
+        raise click.UsageError("Give either --agent or --user.")
+    boot()
+    from approvals.models import AgentCaller, Caller, User
+    from approvals.workspace import people, store
+    from audit.log import COMMAND_LINE
+
+    owner: Caller | None
+    if agent is None:
+        owner = User.objects.filter(username=username, is_active=True).first()
+        missing = f"There is no person named {username}. Add one with `ringi user add`."
+    else:
+        owner = AgentCaller(agent) if agent in store.current().workspace.agents else None
+        missing = f"There is no agent named {agent}. Add one with `ringi apply`."
+    if owner is None:
+        raise click.ClickException(missing)
+    click.echo(people.create_token(owner, actor=COMMAND_LINE))

@@ -1,0 +1,50 @@
+"""Loading and writing the workspace file."""
+
+from typing import BinaryIO
+
+import click
+
+from ringi.commands.boot import boot
+
+MAX_PROBLEMS = 20
+
+
+@click.command()
+@click.argument("source", metavar="FILE", type=click.File("rb"))
+@click.option("--dry-run", is_flag=True, help="Print what would change, and change nothing.")
+def apply(source: BinaryIO, dry_run: bool) -> None:
+    """Load a workspace file, all or nothing. Each section in it replaces that section."""
+    boot()
+    from approvals.workspace import file, schema, store
+    from audit.log import COMMAND_LINE
+
+    try:
+        parsed = file.read(source.read(file.MAX_BYTES + 1))
+        plan = store.plan(parsed.sections)
+        if not dry_run:
+            store.save(plan, actor=COMMAND_LINE)
+    except (file.Unreadable, store.Overtaken) as error:
+        raise click.ClickException(f"{source.name} was not applied: {error}") from None
+    except schema.Invalid as error:
+        problems = "".join(f"\n  {parsed.describe(each)}" for each in error.problems[:MAX_PROBLEMS])
+        raise click.ClickException(f"{source.name} was not applied:{problems}") from None
+    for change in plan.changes:
+        click.echo(f"{change.verb:8}{change.kind} {change.name}")
+    for warning in plan.workspace.warnings():
+        click.echo(f"Warning: {warning}", err=True)
+    if not plan.changes:
+        click.echo("No changes.")
+    elif dry_run:
+        click.echo("Dry run: nothing was saved.")
+
+
+@click.command()
+def export() -> None:
+    """Write the workspace to standard output."""
+    boot()
+    from approvals.workspace import file, store
+
+    click.echo(file.write(store.current().workspace).encode(), nl=False)
+
+
+COMMANDS = (apply, export)

@@ -1,0 +1,36 @@
+"""Serving the web application."""
+
+import socket
+from types import FrameType
+
+import uvicorn
+
+from ringi.asgi import Application
+
+
+class Server(uvicorn.Server):
+    def __init__(self) -> None:
+        self.application = Application()
+        config = uvicorn.Config(
+            self.application,
+            interface="asgi3",
+            lifespan="off",
+            ws="none",
+            log_config=None,
+            access_log=False,
+            server_header=False,
+            timeout_graceful_shutdown=3,
+        )
+        super().__init__(config)
+
+    def handle_exit(self, sig: int, frame: FrameType | None) -> None:
+        self.application.watcher.is_closing = True
+        self.force_exit, self.should_exit = self.should_exit, True
+
+
+def listen(host: str, port: int) -> socket.socket:
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
+    listener = socket.create_server((host, port), family=family, backlog=2048)
+    # asyncio would set this itself, but only on sockets that it made.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listener

@@ -1,0 +1,100 @@
+"""Real PostgreSQL and Redis servers, each on a loopback port and in a folder of its own."""
+
+import glob
+import os
+import shutil
+import signal
+import socket
+import subprocess
+import tempfile
+from pathlib import Path
+
+import psycopg
+import pytest
+
+from tests.support.waiting import eventually
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        return listener.getsockname()[1]
+
+
+def is_listening(port):
+    with socket.socket() as probe:
+        return probe.connect_ex(("127.0.0.1", port)) == 0
+
+
+def program(name, *folders):
+    path = shutil.which(name, path=os.pathsep.join([os.environ["PATH"], *folders]))
+    return path or pytest.skip(f"needs {name}, which is not installed")
+
+
+class Server:
+    stop_signal = signal.SIGTERM
+
+    def __init__(self):
+        self.port = free_port()
+
+    def __enter__(self):
+        self.folder = Path(tempfile.mkdtemp(prefix="ringi-service-"))
+        self.prepare()
+        self.start()
+        return self
+
+    def __exit__(self, *_):
+        self.stop()
+        shutil.rmtree(self.folder)
+
+    def prepare(self):
+        pass
+
+    def stop(self):
+        self.process.send_signal(self.stop_signal)
+        self.process.wait()
+
+
+class Redis(Server):
+    """It saves nothing, so `stop` then `start` brings it back empty."""
+
+    @property
+    def url(self):
+        return f"redis://127.0.0.1:{self.port}/0"
+
+    def start(self):
+        options = ["--bind", "127.0.0.1", "--port", str(self.port), "--save", ""]
+        self.process = subprocess.Popen(
+            [program("redis-server"), *options], cwd=self.folder, stdout=subprocess.DEVNULL
+        )
+        eventually(lambda: is_listening(self.port))
+
+
+class Postgres(Server):
+    stop_signal = signal.SIGINT  # Doesn't wait for clients.
+
+    @property
+    def url(self):
+        return f"postgres://ringi@127.0.0.1:{self.port}/postgres"
+
+    def _spawn(self, name, *arguments):
+        path = program(name, *sorted(glob.glob("/usr/lib/postgresql/*/bin"), reverse=True))
+        owner = {"user": "postgres"} if os.geteuid() == 0 else {}  # It refuses to run as root.
+        if owner:
+            shutil.chown(self.folder, **owner)
+        quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
+        return subprocess.Popen([path, "-D", "data", *arguments], cwd=self.folder, **quiet, **owner)
+
+    def prepare(self):
+        options = ["-U", "ringi", "-A", "trust", "-E", "UTF8", "--no-locale", "--no-sync"]
+        assert self._spawn("initdb", *options).wait() == 0
+
+    def start(self):
+        self.process = self._spawn("postgres", "-F", "-h", "127.0.0.1", f"-p{self.port}", "-k", "")
+        eventually(self._answers)
+
+    def _answers(self):
+        try:
+            psycopg.connect(self.url).close()
+        except psycopg.OperationalError:
+            return False
+        return True
