@@ -1,5 +1,6 @@
 PYTHON ?= python3
 BIN := .venv/bin
+INSTALL := --quiet --compile-bytecode --python .venv --constraint constraints.txt
 # The demo has a home of its own, so that it never touches a workspace of yours.
 DEMO_HOME := $(or $(RINGI_HOME),.ringi/demo)
 
@@ -28,9 +29,9 @@ $(BIN)/uv:
 	$(BIN)/pip install --quiet --disable-pip-version-check uv
 
 .venv/.server: pyproject.toml constraints.txt | $(BIN)/uv
-	$(BIN)/uv pip install --quiet --python .venv --constraint constraints.txt --editable .
+	$(BIN)/uv pip install $(INSTALL) --editable .
 	@touch $@
 
 .venv/.dev: pyproject.toml constraints.txt | $(BIN)/uv
-	$(BIN)/uv pip install --quiet --python .venv --constraint constraints.txt --editable '.[dev]'
+	$(BIN)/uv pip install $(INSTALL) --editable '.[dev]'
 	@touch $@
