@@ -12,6 +12,7 @@ from ringi import home
 HOME = home.folder()
 SECRET_KEY = home.key("secret.key")
 AUDIT_KEY = home.key("audit.key")
+DEMO = "RINGI_DEMO_URL" in os.environ  # Set by `ringi demo`.
 REDIS_URL = os.environ.get("REDIS_URL", "")
 if REDIS_URL and not REDIS_URL.startswith(("redis://", "rediss://", "redis+socket://")):
     raise ImproperlyConfigured("REDIS_URL should look like redis://localhost:6379/0.")
@@ -75,6 +76,7 @@ INSTALLED_APPS = [
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
+    "approvals.web.frame.middleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
@@ -100,6 +102,8 @@ AXES_COOLOFF_TIME = timedelta(minutes=5)
 AXES_RESET_ON_SUCCESS = True
 AXES_RESET_COOL_OFF_ON_FAILURE_DURING_LOCKOUT = False
 AXES_DISABLE_ACCESS_LOG = True
+AXES_LOCKOUT_TEMPLATE = "sign_in/throttled.html"
+PASSWORD_RESET_TIMEOUT = 3600  # How long a sign-in link lasts.
 
 # A wheel carries `templates/` and `static/` inside this package; a checkout, beside it.
 _package = Path(__file__).parent
@@ -113,7 +117,9 @@ TEMPLATES = [
                 "django.template.context_processors.request",
                 "django.contrib.auth.context_processors.auth",
                 "django.contrib.messages.context_processors.messages",
+                "approvals.web.frame.context",
             ],
+            "libraries": {"pages": "approvals.web.tags"},
         },
     }
 ]

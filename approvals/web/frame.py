@@ -1,0 +1,60 @@
+"""What all pages share: their headers, the context of the base template, and who is reading."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+from django.conf import settings
+from django.core.paginator import Page, Paginator
+from django.db.models import QuerySet
+from django.http import HttpRequest, HttpResponse
+from django.utils.cache import add_never_cache_headers
+from django_htmx.http import HttpResponseClientRefresh
+
+from approvals.lifecycle.errors import Conflict, NotYours, Refused
+from approvals.models import Action, User, access
+from approvals.models.action import NEEDS_PERSON
+
+PAGE_SIZE = 30
+POLICY = "default-src 'self'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'"
+View = Callable[[HttpRequest], HttpResponse]
+
+
+def middleware(get_response: View) -> View:
+    def respond(request: HttpRequest) -> HttpResponse:
+        response = get_response(request)
+        if response.status_code == 302 and "HX-Request" in request.headers:
+            return HttpResponseClientRefresh()  # The session has ended; a reload asks to sign in.
+        if response.get("Content-Type", "").startswith("text/html"):
+            response["Content-Security-Policy"] = POLICY
+            add_never_cache_headers(response)
+        return response
+
+    return respond
+
+
+def context(request: HttpRequest) -> dict[str, Any]:
+    return {"demo": getattr(settings, "DEMO", False), "waiting_count": partial(_count, request)}
+
+
+def _count(request: HttpRequest) -> int:
+    return waiting_for(reader(request)).count()
+
+
+def waiting_for(person: User) -> QuerySet[Action]:
+    return access.visible_actions(person).filter(status__in=NEEDS_PERSON)
+
+
+def reader(request: HttpRequest) -> User:
+    assert isinstance(request.user, User)
+    return request.user
+
+
+def page_of(request: HttpRequest, rows: QuerySet[Any]) -> Page[Any]:
+    return Paginator(rows, PAGE_SIZE).get_page(request.GET.get("page"))
+
+
+def status_of(refusal: Refused) -> int:
+    return {Conflict: 409, NotYours: 403}.get(type(refusal), 422)

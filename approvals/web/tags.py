@@ -1,0 +1,139 @@
+"""The template library `pages`."""
+
+from datetime import UTC, datetime, timedelta
+
+from django import template
+from django.template import RequestContext
+from django.templatetags.static import static
+from django.urls import reverse
+from django.utils import formats, timezone
+from django.utils.html import format_html
+from django.utils.safestring import SafeString
+from django.utils.timesince import timesince, timeuntil
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
+
+from agents.models import Run
+from approvals.models import Action
+from approvals.models.preview import Change
+from approvals.web import diffs, text
+
+REFRESH_SECONDS = 2
+URGENT = timedelta(hours=1)
+MINUTE = timedelta(minutes=1)
+LEVELS = {
+    "L1": ("neutral", gettext_lazy("Read")),
+    "L2": ("neutral", gettext_lazy("Draft")),
+    "L3": ("warn", gettext_lazy("Write")),
+    "L4": ("bad", gettext_lazy("External or destructive")),
+}
+# The tone and icon of each status of an action or a run.
+LOOKS = {
+    "pending": ("warn", "clock"),
+    "waiting": ("warn", "clock"),
+    "approved": ("info", "check"),
+    "running": ("info", "play"),
+    "succeeded": ("good", "done"),
+    "finished": ("good", "done"),
+    "failed": ("bad", "alert"),
+    "rejected": ("bad", "cross"),
+    "denied": ("bad", "barred"),
+    "stopped": ("bad", "barred"),
+    "unknown": ("doubt", "question"),
+    "expired": ("neutral", "clock"),
+    "stale": ("neutral", "alert"),
+    "cancelled": ("neutral", "cross"),
+}
+
+register = template.Library()
+register.filter("plain", text.plain)
+register.filter("marked", text.marked)
+register.filter("value", text.value)
+register.filter("as_json", text.as_json)
+
+
+@register.filter
+def effect(action: Action) -> str:
+    preview = action.preview
+    return preview.summary if preview else _("Run %(tool)s") % {"tool": action.tool}
+
+
+@register.filter
+def sides(change: Change) -> tuple[SafeString, SafeString]:
+    return diffs.sides(change.before, change.after)
+
+
+@register.filter
+def tone(status: str) -> str:
+    return LOOKS[status][0]
+
+
+@register.simple_tag
+def icon(name: str) -> SafeString:
+    svg = '<svg class="icon" aria-hidden="true"><use href="{}#{}"/></svg>'
+    return format_html(svg, static("icons.svg"), name)
+
+
+@register.simple_tag
+def status_icon(status: str) -> SafeString:
+    return icon(LOOKS[status][1])
+
+
+@register.simple_tag
+def status_badge(subject: Action | Run) -> SafeString:
+    parts = tone(subject.status), status_icon(subject.status), subject.get_status_display()
+    return format_html('<span class="badge {}">{}{}</span>', *parts)
+
+
+@register.simple_tag
+def level_badge(level: str) -> str:
+    if not level:
+        return ""
+    colour, name = LEVELS[level]
+    return format_html('<span class="badge {}">{} · {}</span>', colour, level, name)
+
+
+@register.simple_tag
+def time_at(moment: datetime) -> SafeString:
+    """In UTC, until the browser rewrites it in the reader's zone."""
+    in_utc = formats.date_format(moment.astimezone(UTC), "DATETIME_FORMAT")
+    return format_html('<time datetime="{}" data-local>{} UTC</time>', _iso(moment), in_utc)
+
+
+@register.simple_tag
+def time_ago(moment: datetime) -> SafeString:
+    words = _("%(time)s ago") % {"time": timesince(moment, depth=1)}
+    is_recent = timezone.now() - moment < MINUTE
+    return format_html(
+        '<time datetime="{}">{}</time>', _iso(moment), _("just now") if is_recent else words
+    )
+
+
+@register.simple_tag
+def time_left(deadline: datetime) -> SafeString:
+    left = deadline - timezone.now()
+    if left >= MINUTE:
+        words = _("%(time)s left") % {"time": timeuntil(deadline, depth=1)}
+    else:
+        words = _("Under a minute left") if left > timedelta() else _("Time is up")
+    style = "urgent" if left < URGENT else ""
+    return format_html('<time class="{}" datetime="{}">{}</time>', style, _iso(deadline), words)
+
+
+def _iso(moment: datetime) -> str:
+    return moment.isoformat(timespec="seconds")
+
+
+@register.simple_tag(takes_context=True)
+def link_to(context: RequestContext, name: str) -> SafeString:
+    """The attributes of a link in the navigation, which is current on its page and below it."""
+    url, path = reverse(name), context.request.path
+    is_current = path == url or path.startswith(f"{url}/")
+    return format_html('href="{}" aria-current="page"' if is_current else 'href="{}"', url)
+
+
+@register.simple_tag
+def live(id: str, url: str) -> SafeString:
+    """The attributes of an element that keeps replacing itself with its like from `url`."""
+    attributes = 'hx-get="{}" hx-select="#{}" hx-swap="outerHTML" hx-trigger="every {}s"'
+    return format_html(attributes, url, id, REFRESH_SECONDS)

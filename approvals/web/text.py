@@ -1,0 +1,91 @@
+"""Untrusted text and values as HTML in which nothing can hide or pass for something else."""
+
+from collections.abc import Iterator
+
+import regex
+from django.utils.html import escape, format_html, format_html_join
+from django.utils.safestring import SafeString, mark_safe
+from django.utils.translation import gettext as _
+
+from audit import values
+from audit.values import Json
+
+MAX_NESTING = 3  # Deeper than this, a value reads better as JSON.
+
+_HIDDEN = regex.compile(
+    r"""
+    (?: \r\n | [\n\t]
+      | (?<=\p{Extended_Pictographic}[\ufe0f\p{Emoji_Modifier}]?) \u200d
+        (?=\p{Extended_Pictographic})
+      | (?<=\p{Extended_Pictographic}) [\ufe0e\ufe0f]
+      | (?<=[0-9\#*]) \ufe0f (?=\u20e3)
+      | (?<=\p{Script=Arabic}\p{Mn}?) [\u200c\u200d] (?=\p{Script=Arabic})
+      | (?<=\p{Canonical_Combining_Class=Virama}) [\u200c\u200d]
+    ) (*SKIP)(*FAIL)  # These belong to the writing, and hide nothing.
+    | [\p{Default_Ignorable_Code_Point}\p{Cc}\p{Cs}\u2028\u2029\ufff9-\ufffb]
+    """,
+    regex.VERBOSE,
+)
+_NAME = r"[\w-]{1,63}+(?:\.[\w-]{1,63}+){1,20}"
+_HOST = regex.compile(rf"(?<=@|//){_NAME}|^{_NAME}(?=[/:]|$)")
+_READS_AS_OTHER = regex.compile(r"|true|false|null|-?\d[\d.eE+-]*|\[\]|\{\}|\s.*|.*\s", regex.S)
+
+
+def marked(text: str) -> str:
+    """With each invisible character spelled out, for places that take no markup."""
+    return _HIDDEN.sub(lambda found: f"[U+{ord(found[0]):04X}]", text)
+
+
+def plain(text: object) -> SafeString:
+    html = _HIDDEN.sub(
+        lambda found: f'<span class="marker">[U+{ord(found[0]):04X}]</span>', escape(str(text))
+    )
+    return mark_safe(html)  # noqa: S308 - escaped just above
+
+
+def value(item: Json, depth: int = 0) -> SafeString:
+    if isinstance(item, str):
+        quoted = " quoted" if _READS_AS_OTHER.fullmatch(item) else ""
+        note = "" if item else format_html(' <span class="absent">{}</span>', _("empty"))
+        return format_html('<span class="text{}">{}</span>{}', quoted, plain(item), note)
+    if not item or not isinstance(item, dict | list):
+        return format_html('<code class="literal">{}</code>', values.dump(item))
+    if depth >= MAX_NESTING:
+        return as_json(item)
+    if isinstance(item, list):
+        items = format_html_join("", "<li>{}</li>", ([value(each, depth + 1)] for each in item))
+        return format_html('<ul class="items">{}</ul>', items)
+    pairs = ((plain(key), value(each, depth + 1)) for key, each in item.items())
+    members = format_html_join("", "<div><dt>{}</dt><dd>{}</dd></div>", pairs)
+    return format_html('<dl class="members">{}</dl>', members)
+
+
+def as_json(item: Json) -> SafeString:
+    return format_html("<pre>{}</pre>", plain(values.dump(item, indent=2)))
+
+
+def hidden_characters(item: Json) -> list[str]:
+    found = {character for text in _texts(item) for character in _HIDDEN.findall(text)}
+    return [f"U+{ord(character):04X}" for character in sorted(found)]
+
+
+def foreign_hosts(item: Json) -> dict[str, str]:
+    """Each host name that isn't ASCII, with its punycode."""
+    hosts = (host for text in _texts(item) for host in _HOST.findall(text))
+    return {
+        host: ".".join(map(_punycode, host.lower().split(".")))
+        for host in hosts
+        if not host.isascii()
+    }
+
+
+def _punycode(label: str) -> str:
+    return label if label.isascii() else f"xn--{label.encode('punycode').decode()}"
+
+
+def _texts(item: Json) -> Iterator[str]:
+    if isinstance(item, dict | list):
+        for each in [*item, *item.values()] if isinstance(item, dict) else item:
+            yield from _texts(each)
+    elif isinstance(item, str):
+        yield item

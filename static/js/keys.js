@@ -1,0 +1,35 @@
+// A letter only ever moves the focus, to the control that names it in `data-key`.
+function step(by) {
+  const rows = [...document.querySelectorAll("a.row")].filter((row) => row.checkVisibility());
+  const at = rows.indexOf(document.activeElement);
+  rows[at < 0 ? 0 : Math.max(0, Math.min(rows.length - 1, at + by))]?.focus();
+}
+
+function submit(control) {
+  if (control.matches("button, a")) control.click();
+  else control.form?.requestSubmit();
+}
+
+document.addEventListener("keydown", (event) => {
+  if (event.isComposing || event.altKey) return;
+  if (event.ctrlKey || event.metaKey) {
+    if (event.key !== "Enter") return;
+    event.preventDefault();
+    if (event.repeat) return;  // A key held down must not go on to decide the next request.
+    // Beside a comment that could go with either decision, the reviewer picks the button.
+    if (event.target.matches("[data-choose]")) event.target.form.querySelector("button").focus();
+    else submit(event.target);
+  } else if (event.target.matches("input, textarea, select")) {
+    if (event.key === "Escape") event.target.blur();
+  } else if (event.key === "j" || event.key === "k") {
+    step(event.key === "j" ? 1 : -1);
+  } else if (event.key === "?") {
+    document.getElementById("keys")?.showModal();
+  } else {
+    document.querySelector(`[data-key="${CSS.escape(event.key)}"]`)?.focus();
+  }
+});
+
+document.getElementById("show-keys")?.addEventListener("click", () => {
+  document.getElementById("keys").showModal();
+});

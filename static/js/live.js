@@ -1,0 +1,38 @@
+// Parts of a page that refresh themselves, and times in the reader's zone.
+const notice = document.getElementById("offline");
+const latest = new Map();
+let unfolded = [];
+
+for (const name of ["htmx:sendError", "htmx:responseError", "htmx:timeout"]) {
+  document.addEventListener(name, () => { notice.hidden = false; });
+}
+
+document.addEventListener("htmx:beforeSwap", ({ detail }) => {
+  if (!detail.shouldSwap) return;
+  const page = new DOMParser().parseFromString(detail.serverResponse, "text/html");
+  const part = page.getElementById(detail.target.id);
+  // A reply without the part, such as a proxy's own page, is a failure and must not blank it.
+  notice.hidden = detail.shouldSwap = part !== null;
+  if (!part) return;
+  document.getElementById("waiting").textContent = page.getElementById("waiting").textContent;
+  // Swapping in the same thing would only cost the reader their selection.
+  part.querySelectorAll("[name=csrfmiddlewaretoken]").forEach((token) => token.remove());
+  detail.shouldSwap = latest.get(part.id) !== part.outerHTML;
+  latest.set(part.id, part.outerHTML);
+  unfolded = [...detail.target.querySelectorAll("details[id][open]")].map((fold) => fold.id);
+});
+
+function localise() {
+  const style = { dateStyle: "medium", timeStyle: "short" };
+  const format = new Intl.DateTimeFormat(document.documentElement.lang, style);
+  for (const time of document.querySelectorAll("time")) {
+    time.title = format.format(new Date(time.dateTime));
+    if ("local" in time.dataset) time.textContent = time.title;
+  }
+}
+
+document.addEventListener("htmx:afterSwap", () => {
+  for (const id of unfolded) document.getElementById(id)?.setAttribute("open", "");
+  localise();
+});
+localise();
