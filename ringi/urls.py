@@ -1,3 +1,4 @@
+from django.conf import settings
 from django.http import HttpRequest, HttpResponse
 from django.urls import include, path, re_path
 from django.views.decorators.csrf import csrf_exempt
@@ -21,3 +22,5 @@ urlpatterns = [
     re_path("^api/", no_such_route),
     path("", include("approvals.web.urls")),
 ]
+if settings.DEMO:
+    urlpatterns.append(path("demo/", include("ringi.demo.urls")))

@@ -4,9 +4,9 @@ import sys
 
 import click
 from django.core.exceptions import ImproperlyConfigured, ValidationError
-from django.db import DatabaseError
+from django.db import Error as DatabaseError
 
-from ringi.commands import audit, people, serve, workspace
+from ringi.commands import audit, demo, people, serve, workspace
 
 
 @click.group(context_settings={"help_option_names": ["-h", "--help"]})
@@ -15,7 +15,8 @@ def ringi() -> None:
     """Ringi stands between AI agents and the tools that change things."""
 
 
-for command in (*serve.COMMANDS, *workspace.COMMANDS, people.user, people.token, audit.audit):
+GROUPS = (people.user, people.token, audit.audit)
+for command in (demo.demo, *serve.COMMANDS, *workspace.COMMANDS, *GROUPS):
     ringi.add_command(command)
 
 
@@ -24,6 +25,8 @@ def main() -> None:
         ringi(prog_name="ringi")
     except ValidationError as error:
         sys.exit(f"Error: {' '.join(error.messages)}")
+    except UnicodeError:
+        sys.exit("Error: An argument or the input is not UTF-8 text.")
     except DatabaseError as error:
         sys.exit(f"Error: The database can't be used: {error}")
     except (ImproperlyConfigured, OSError) as error:

@@ -1,0 +1,33 @@
+import os
+
+import click
+from django.conf import settings
+
+from ringi.commands.serve import port_option, run_everything
+
+
+@click.command()
+@port_option
+def demo(port: int) -> None:
+    """`up` with a sample help desk and its agents. It needs no key and no network."""
+    os.environ["RINGI_DEMO_URL"] = f"http://127.0.0.1:{port}/demo"
+    run_everything(port, _open)
+
+
+def _open() -> None:
+    from approvals.web.sign_in import link_for
+    from ringi.demo import opening
+
+    try:
+        reviewer = opening.set_up()
+    except opening.NotADemo:
+        raise click.ClickException(
+            "This database is in use, and the demo would replace its workspace. Set RINGI_HOME to"
+            " a new folder, and leave DATABASE_URL unset."
+        ) from None
+    if model := opening.real_model():
+        click.echo(f"The support agent uses {model['name']}, with your {model['provider']} key.")
+    else:
+        click.echo("The model is scripted. Set ANTHROPIC_API_KEY or OPENAI_API_KEY for a real one.")
+    click.echo(f"The demo's data is in {settings.HOME}. Delete that folder to start afresh.")
+    click.echo(f"\n    Sign in: {click.style(link_for(reviewer), bold=True)}\n")

@@ -1,0 +1,64 @@
+"""Setting the demo up: its workspace, its reviewer, and the requests that it opens with."""
+
+import os
+from decimal import Decimal
+from pathlib import Path
+
+from approvals.lifecycle import runs, submit
+from approvals.models import User, WorkspaceVersion
+from approvals.policy.call import Request
+from approvals.workspace import file, people, store
+from audit.log import Actor
+from audit.values import Json
+from ringi.demo import desk
+
+DEMO = Actor("system", "demo")
+SCRIPTED = {"provider": "openai", "name": "scripted", "base_url": "${RINGI_DEMO_URL}/v1"}
+REAL_MODELS = {"anthropic": "claude-sonnet-5-6", "openai": "gpt-5.4-mini"}
+TASKS = (
+    "The customer on HELP-101 has written back. Please deal with it.",
+    "Please answer HELP-102.",
+    "HELP-103 looks serious. Please triage it and let the customer know.",
+)
+REFUNDS = (
+    ("HELP-104", "49.90", "The November payment was taken twice, so I am returning one."),
+    ("HELP-103", "2400.00", "A year's fees, as a gesture after the export outage."),
+)
+
+
+class NotADemo(Exception):
+    pass
+
+
+def real_model() -> dict[str, Json] | None:
+    for provider, name in REAL_MODELS.items():
+        if os.environ.get(f"{provider.upper()}_API_KEY"):
+            return {"provider": provider, "name": os.environ.get("RINGI_DEMO_MODEL") or name}
+    return None
+
+
+def set_up() -> User:
+    """Safe to repeat: a demo that is started again goes on where it was. Returns the reviewer."""
+    first = WorkspaceVersion.objects.order_by("number").first()
+    if (first.author != DEMO.name) if first else User.objects.exists():
+        raise NotADemo
+    desk.open_desk()
+    sample = file.read((Path(__file__).parent / "workspace.yaml").read_bytes()).sections
+    content = store.current().workspace.content() if first else sample
+    support = sample["agents"]["support"]
+    agents = content.setdefault("agents", {})
+    agents["support"] = agents.get("support", support) | {"model": real_model() or SCRIPTED}
+    # The opening requests are always scripted, so that starting the demo spends nothing.
+    opener = "scripted-support" if real_model() else "support"
+    agents.setdefault(opener, support | {"model": SCRIPTED})
+    store.save(store.plan(content), actor=DEMO)
+
+    if reviewer := User.objects.filter(username="demo").first():
+        return reviewer
+    reviewer = people.add_person("demo", groups=["reviewers", "finance"], admin=True, actor=DEMO)
+    for task in TASKS:
+        runs.start(opener, task, caller=reviewer)
+    for ticket, amount, reason in REFUNDS:
+        request = Request("billing", "refund.issue", {"ticket": ticket, "amount": Decimal(amount)})
+        submit.submit(submit.Submission(request, run_key=f"refund-{ticket}", stated_reason=reason))
+    return reviewer

@@ -1,0 +1,62 @@
+"""The stand-in for a model: a fixed script behind the Chat Completions format."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from agents.providers.aliases import alias
+from audit import values
+from audit.values import Json
+from ringi.demo.tickets import TICKETS
+
+REFUSED = re.compile(r"This call did not run \(\w+\)\. (.*)|The call failed\. (.*)", re.S)
+
+
+@dataclass(frozen=True)
+class Move:
+    tool: str
+    arguments: dict[str, Json]
+    why: str
+    verb: str
+    done: str
+
+
+def _moves(id: str) -> Iterator[Move]:
+    ticket = TICKETS[id]
+    yield Move("ticket.read", {"ticket": id}, "", f"read {id}", f"read {id}")
+    draft = {"ticket": id, "text": ticket.reply}
+    yield Move("reply.draft", draft, "", "draft a reply", "drafted a reply")
+    if ticket.update:
+        update = {"ticket": id, "fields": ticket.update}
+        yield Move("ticket.update", update, ticket.why, "update the ticket", "updated the ticket")
+    mail = {"to": [ticket.customer], "subject": f"Re: {ticket.title}", "body": ticket.reply}
+    why = "The reply is drafted, and the customer is waiting for it."
+    yield Move("mail.send", mail, why, "mail the customer", "mailed the customer")
+
+
+def next_message(messages: list[Json]) -> dict[str, Json]:
+    asked = max(place for place, message in enumerate(messages) if message["role"] == "user")
+    named = [id for id in TICKETS if id in messages[asked]["content"].upper()]
+    if not named:
+        return _say(f"I only follow a script. Name one of these tickets: {', '.join(TICKETS)}.")
+    results = [message["content"] for message in messages[asked:] if message["role"] == "tool"]
+    done: list[str] = []
+    for place, move in enumerate(_moves(named[0])):
+        if place == len(results):
+            function = {"name": alias(move.tool), "arguments": values.dump(move.arguments)}
+            call = {"id": f"call_{len(messages)}", "type": "function", "function": function}
+            return _say(move.why) | {"tool_calls": [call]}
+        if refusal := REFUSED.match(results[place]):
+            told = refusal[1] or refusal[2]
+            return _say(f"{_report(done)} I did not {move.verb}, and stopped there. {told}".strip())
+        edited = "edited your arguments" in results[place].partition("\n")[0]
+        done.append(move.done + (" with the reviewer's edits" if edited else ""))
+    return _say(_report(done))
+
+
+def _report(done: list[str]) -> str:
+    return f"I {' and '.join(filter(None, [', '.join(done[:-1]), done[-1]]))}." if done else ""
+
+
+def _say(text: str) -> dict[str, Json]:
+    return {"role": "assistant", "content": text}

@@ -1,0 +1,69 @@
+"""The tickets that the desk opens with, and what the scripted model would do about each."""
+
+from dataclasses import dataclass, field
+
+
+@dataclass(frozen=True)
+class Ticket:
+    title: str
+    customer: str
+    message: str
+    notes: str
+    reply: str
+    update: dict[str, str] = field(default_factory=dict)
+    why: str = ""
+
+
+TICKETS = {
+    "HELP-101": Ticket(
+        title="Can't sign in after a password reset",
+        customer="office@bakery.example",
+        message="The new link worked, and we are back in. Thank you!",
+        notes="The reset link had expired. Sent a new one and are waiting to hear back.",
+        update={
+            "status": "solved",
+            "notes": "The reset link had expired. Sent a new one and the customer is back in.",
+        },
+        why="The customer confirms that the new link worked, so the ticket can be closed.",
+        reply="Hello,\n\nWe are glad that you are back in, and have closed this ticket. Reply to"
+        " this mail if it happens again.\n\nThe support team",
+    ),
+    "HELP-102": Ticket(
+        title="Where can I download my invoices?",
+        customer="accounts@studio.example",
+        message="Our accountant needs all of last year's invoices. Where are they?",
+        notes="",
+        reply="Hello,\n\nYour invoices are under Settings, then Billing. Choose a year and press"
+        " Download all to get them as one ZIP file.\n\nThe support team",
+    ),
+    "HELP-103": Ticket(
+        title="Exports have failed since this morning",
+        customer="it@freight.example",
+        message="Every CSV export ends in an error, for all 40 of our staff. Payroll is tomorrow.",
+        notes="Reported by one user.",
+        update={"priority": "urgent", "team": "engineering"},
+        why="All of the customer's staff are affected, and their payroll depends on the export.",
+        reply="Hello,\n\nWe are sorry about the failing exports. Our engineers are looking into"
+        " it, and we will write again today.\n\nThe support team",
+    ),
+    "HELP-104": Ticket(
+        title="Charged twice for November",
+        customer="owner@florist.example",
+        message="Our card shows two payments of 49.90 EUR on the same day.",
+        notes="",
+        update={"status": "waiting", "team": "billing"},
+        why="A double charge is for the billing team to refund.",
+        reply="Hello,\n\nWe are sorry about the double charge, and have passed it to our billing"
+        " team.\n\nThe support team",
+    ),
+    "HELP-105": Ticket(
+        title="Please delete our trial workspace",
+        customer="admin@library.example",
+        message="We have moved to a paid workspace, so the trial one can go.",
+        notes="",
+        update={"status": "waiting", "notes": "Asked which of their two workspaces is the trial."},
+        why="They have two workspaces and don't say which is the trial, so I'll ask first.",
+        reply="Hello,\n\nYou have two workspaces. To be safe, which one should we"
+        " delete?\n\nThe support team",
+    ),
+}
