@@ -2,7 +2,7 @@
 
 from typing import Annotated, Literal
 
-from pydantic import BaseModel, Field, SkipValidation, TypeAdapter, ValidationError
+from pydantic import BaseModel, Field, SkipValidation, TypeAdapter
 
 from audit import values
 from audit.values import Json
@@ -48,6 +48,7 @@ class Reply(BaseModel):
     raw: Json
     tokens: int
     seconds: float = 0
+    cut_off: bool = False  # By the model's token limit.
 
 
 class Result(BaseModel):
@@ -83,5 +84,5 @@ def read(format: int, text: str) -> AnyStep:
         )
     try:
         return _STEP.validate_python(values.load(text))
-    except (ValueError, ValidationError) as error:
+    except ValueError as error:
         raise UnreadableState("The run's saved state is damaged.") from error

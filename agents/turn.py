@@ -9,6 +9,7 @@ import httpx2
 
 from agents import deadline, environment, limits
 from agents.agent import Agent
+from agents.providers import base
 from agents.providers.aliases import alias
 from agents.providers.base import Offer, Prompt, Provider, ProviderError
 from agents.steps import AnyStep, Reply
@@ -30,18 +31,23 @@ def next_reply(agent: Agent, history: Sequence[AnyStep], offers: Sequence[Offer]
 
     seconds = min(agent.limits.call_seconds, limits.seconds_left(agent.limits, history))
     started = time.monotonic()
+
+    def ask() -> bytes:
+        return base.content(provider.send(model, body, seconds), started + seconds)
+
     try:
-        answer = deadline.attempt(lambda: provider.send(model, body, seconds), seconds).result(0)
+        answer = deadline.attempt(ask, seconds).result(0)
     except TimeoutError:
         if seconds < agent.limits.call_seconds:
             raise limits.out_of_time(agent.limits) from None
         raise limits.Stop("timeout", f"The model gave no reply in {seconds:g} seconds.") from None
     except (environment.Unset, httpx2.InvalidURL) as error:
-        raise ProviderError(f"The model is not set up. {error}", transient=False) from None
+        raise base.not_set_up(error) from None
 
     reply = _read(provider, answer)
     reply.seconds = round(time.monotonic() - started, 3)
-    reply.tokens = reply.tokens or (len(body) + len(answer)) // BYTES_PER_TOKEN
+    if reply.tokens <= 0:
+        reply.tokens = (len(body) + len(answer)) // BYTES_PER_TOKEN
     names = {alias(offer.name): offer.name for offer in offers}
     for call in reply.calls:
         call.tool = names.get(call.tool, call.tool[:MAX_NAME])
@@ -51,7 +57,7 @@ def next_reply(agent: Agent, history: Sequence[AnyStep], offers: Sequence[Offer]
 def _read(provider: Provider, answer: bytes) -> Reply:
     try:
         return provider.reply(values.load(answer))
-    except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
+    except (ValueError, ArithmeticError, LookupError, TypeError, AttributeError, RecursionError):
         start = values.coerce(answer[:200])
         raise ProviderError(
             f"The model's reply is not in its provider's format: {start}", transient=True

@@ -65,7 +65,7 @@ def _result_blocks(step: Results, ids: list[str]) -> list[Json]:
     ]
 
 
-def send(model: Model, body: bytes, seconds: float) -> bytes:
+def send(model: Model, body: bytes, seconds: float) -> httpx2.Response:
     base_url, api_key = base.credentials(model, "ANTHROPIC_API_KEY")
     client = anthropic.Anthropic(
         base_url=base_url and base_url.rstrip("/").removesuffix("/v1"),
@@ -76,20 +76,22 @@ def send(model: Model, body: bytes, seconds: float) -> bytes:
     )
     try:
         # Bytes both ways: the SDK's typed methods would turn exact numbers into floats.
-        return client.post("/v1/messages", content=body, cast_to=httpx2.Response).content
+        return client.post("/v1/messages", content=body, cast_to=httpx2.Response, stream=True)
     except anthropic.APIStatusError as error:
         raise base.refusal(error.response, api_key) from None
     except anthropic.APIConnectionError as error:
-        raise base.unreachable(error) from None
+        raise base.unreachable(error.__cause__ or error) from None
 
 
 def reply(answer: Json) -> Reply:
     blocks = answer["content"]
+    if not isinstance(blocks, list):
+        raise TypeError("content is not a list")
     calls = [
         Call(
             id=block.get("id") or "",
             tool=values.storable(block["name"]),
-            arguments=values.dump(block.get("input") or {}, escaped=True),
+            arguments=base.arguments_text(block.get("input")),
         )
         for block in blocks
         if block["type"] == "tool_use"
@@ -100,4 +102,6 @@ def reply(answer: Json) -> Reply:
     text = "".join(block["text"] for block in blocks if block["type"] == "text")
     usage = answer.get("usage") or {}
     tokens = sum(usage.get(key) or 0 for key in USAGE)
-    return Reply(text=values.storable(text), calls=calls, raw=blocks, tokens=tokens)
+    return Reply(
+        text=values.storable(text), calls=calls, raw=blocks, tokens=tokens, cut_off=cut_off
+    )

@@ -1,17 +1,23 @@
 """What the providers share."""
 
+import re
+import time
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
 from typing import Protocol
 
 import httpx2
+import simplejson
 
 from agents import environment
 from agents.agent import Model
 from agents.steps import AnyStep, Call, Reply
 from audit import values
 from audit.values import Json
+
+MAX_REPLY = 4 * 1024 * 1024
+MAX_RETRY_AFTER = 60
 
 
 @dataclass(frozen=True)
@@ -32,16 +38,20 @@ class Prompt:
 
 
 class ProviderError(Exception):
-    def __init__(self, reason: str, *, transient: bool) -> None:
+    def __init__(self, reason: str, *, transient: bool, retry_after: int = 0) -> None:
         super().__init__(reason)
-        self.transient = transient
+        self.transient, self.retry_after = transient, retry_after
+
+
+def not_set_up(reason: object) -> ProviderError:
+    return ProviderError(f"The model is not set up. {reason}", transient=False)
 
 
 class Provider(Protocol):
     """A module that speaks one vendor's format. The calls in its reply still bear aliases."""
 
     def request(self, prompt: Prompt) -> dict[str, Json]: ...
-    def send(self, model: Model, body: bytes, seconds: float) -> bytes: ...
+    def send(self, model: Model, body: bytes, seconds: float) -> httpx2.Response: ...
     def reply(self, answer: Json) -> Reply: ...
 
 
@@ -53,27 +63,55 @@ def http_client() -> httpx2.Client:
 def credentials(model: Model, usual_variable: str) -> tuple[str | None, str]:
     """The address and key. The vendor's usual variable goes to the vendor's own address alone."""
     base_url = model.base_url and environment.expand(model.base_url)
-    if model.api_key:
-        return base_url, environment.expand(model.api_key)
-    return base_url, "none" if base_url else environment.read(usual_variable)
+    if base_url is not None and not base_url.lower().startswith(("http://", "https://")):
+        raise not_set_up("Its base_url should start with https:// or http://.")
+    api_key = environment.expand(
+        model.api_key or ("none" if base_url else f"${{{usual_variable}}}")
+    )
+    if not re.fullmatch(r"[ -~]+", api_key := api_key.strip()):
+        raise not_set_up("Its API key is empty, or holds a character that no header can.")
+    return base_url, api_key
+
+
+def content(response: httpx2.Response, until: float) -> bytes:
+    """Hangs up on a reply that drips or never ends, which would keep its thread for ever."""
+    received = bytearray()
+    try:
+        for chunk in response.iter_bytes():
+            received += chunk
+            if time.monotonic() > until:
+                raise TimeoutError
+            if len(received) > MAX_REPLY:
+                raise ProviderError("The model's reply is larger than 4 MiB.", transient=False)
+    except httpx2.HTTPError as error:
+        raise unreachable(error) from None
+    finally:
+        response.close()
+    return bytes(received)
 
 
 def refusal(response: httpx2.Response, api_key: str) -> ProviderError:
     code = response.status_code
     text = response.text.replace(api_key, "[key]") if len(api_key) >= 8 else response.text
+    pause = re.fullmatch(r"[0-9]{1,9}", response.headers.get("Retry-After", ""))
     return ProviderError(
         f"The model's provider answered {code}: {values.storable(text[:500])}",
         transient=code in (408, 409, 429) or code >= 500,
+        retry_after=min(int(pause[0]), MAX_RETRY_AFTER) if pause else 0,
     )
 
 
-def unreachable(error: Exception) -> Exception:
-    if isinstance(error.__cause__, httpx2.ReadTimeout):
+def unreachable(error: BaseException) -> Exception:
+    if isinstance(error, httpx2.TimeoutException):
         return TimeoutError()
-    # A local protocol error would quote the header that holds the key.
-    cause = error.__cause__
-    detail = "the API key is malformed" if isinstance(cause, httpx2.LocalProtocolError) else cause
-    return ProviderError(f"The model could not be reached: {detail or error}", transient=True)
+    return ProviderError(f"The model could not be reached: {error}", transient=True)
+
+
+def arguments_text(arguments: Json) -> str:
+    """Servers send arguments as JSON text or as a value. NaN stays, so that it is refused."""
+    if arguments is None or isinstance(arguments, str):
+        return arguments or ""
+    return simplejson.dumps(arguments, allow_nan=True, separators=(",", ":"))
 
 
 def distinct_ids(calls: Sequence[Call], taken: set[str]) -> list[str]:

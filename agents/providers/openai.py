@@ -45,7 +45,8 @@ def request(prompt: base.Prompt) -> dict[str, Json]:
 def _assistant(reply: Reply, ids: list[str]) -> Json:
     """The model's message as it came, mended only where a server would refuse it."""
     message = {key: value for key, value in reply.raw.items() if value not in (None, [])}
-    message = {"role": "assistant", "content": None if reply.calls else ""} | message
+    message = {"content": None if reply.calls else ""} | message | {"role": "assistant"}
+    message.pop("tool_calls", None)
     if reply.calls:
         message["tool_calls"] = []
         for raw, call, id in zip(reply.raw["tool_calls"], reply.calls, ids, strict=True):
@@ -57,7 +58,7 @@ def _assistant(reply: Reply, ids: list[str]) -> Json:
     return message
 
 
-def send(model: Model, body: bytes, seconds: float) -> bytes:
+def send(model: Model, body: bytes, seconds: float) -> httpx2.Response:
     base_url, api_key = base.credentials(model, "OPENAI_API_KEY")
     client = openai.OpenAI(
         base_url=base_url,
@@ -68,11 +69,11 @@ def send(model: Model, body: bytes, seconds: float) -> bytes:
     )
     try:
         # Bytes both ways: the SDK's typed methods would turn exact numbers into floats.
-        return client.post("/chat/completions", content=body, cast_to=httpx2.Response).content
+        return client.post("/chat/completions", content=body, cast_to=httpx2.Response, stream=True)
     except openai.APIStatusError as error:
         raise base.refusal(error.response, api_key) from None
     except openai.APIConnectionError as error:
-        raise base.unreachable(error) from None
+        raise base.unreachable(error.__cause__ or error) from None
 
 
 def reply(answer: Json) -> Reply:
@@ -82,11 +83,12 @@ def reply(answer: Json) -> Reply:
         Call(
             id=call.get("id") or "",
             tool=values.storable(call["function"]["name"]),
-            arguments=values.as_text(call["function"].get("arguments") or ""),
+            arguments=base.arguments_text(call["function"].get("arguments")),
         )
         for call in message.get("tool_calls") or []
     ]
-    if calls and choice.get("finish_reason") == "length":
+    cut_off = choice.get("finish_reason") == "length"
+    if calls and cut_off:
         calls[-1].cut_off = True
     text = message.get("content") or message.get("refusal") or ""
     if isinstance(text, list):
@@ -95,4 +97,6 @@ def reply(answer: Json) -> Reply:
     tokens = usage.get("total_tokens") or sum(
         usage.get(key) or 0 for key in ("prompt_tokens", "completion_tokens")
     )
-    return Reply(text=values.storable(text), calls=calls, raw=message, tokens=tokens)
+    return Reply(
+        text=values.storable(text), calls=calls, raw=message, tokens=tokens, cut_off=cut_off
+    )

@@ -1,7 +1,6 @@
 from contextlib import suppress
 from uuid import UUID
 
-from django.db.models import Q
 from django.http import HttpRequest, HttpResponse
 from ninja import Router
 from ninja.errors import HttpError
@@ -12,16 +11,18 @@ from approvals.api.messages import RunReply
 from approvals.api.protocol import REFUSALS, caller_of, reply
 from approvals.lifecycle import runs
 from approvals.models import access
+from audit import values
 
 router = Router(tags=["runs"])
 
 
 def _visible(request: HttpRequest, id: str) -> Run:
     """By the agent's own `run_id`, or by the id that the audit log and the pages use."""
-    named = Q(key=id)
-    with suppress(ValueError):
-        named |= Q(pk=UUID(id))
-    found = list(access.visible_runs(caller_of(request)).filter(named)[:2])
+    visible = access.visible_runs(caller_of(request))
+    # Ours first, or an agent could shadow any run by taking its id as a `run_id`.
+    with suppress(ValueError, Run.DoesNotExist):
+        return visible.get(pk=UUID(id))
+    found = list(visible.filter(key=values.storable(id))[:2])
     if not found:
         raise HttpError(404, "There is no such run.")
     if len(found) > 1:

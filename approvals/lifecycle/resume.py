@@ -4,7 +4,7 @@ import logging
 from datetime import timedelta
 from uuid import UUID
 
-from django.db import OperationalError
+from django.db import InterfaceError, OperationalError
 
 from agents import limits, steps, turn
 from agents.agent import Agent
@@ -14,6 +14,7 @@ from approvals.lifecycle import results, run_lease, runs, submit, transitions
 from approvals.lifecycle.judge import Judgement, judge
 from approvals.lifecycle.run_lease import Lease
 from approvals.models import Action, access
+from approvals.models.masking import Mask
 from approvals.policy import admission
 from approvals.policy.call import Request
 from approvals.policy.rules import Effect
@@ -24,6 +25,7 @@ from audit import log, values
 from audit.log import SYSTEM
 
 RETRY_SECONDS = (0.5, 1, 2, 4, 8)
+CUT_OFF = "The answer was cut off by the model's token limit."
 logger = logging.getLogger(__name__)
 History = list[steps.AnyStep]
 
@@ -43,7 +45,7 @@ def resume(run_id: UUID) -> None:
             _end(lease, RunStatus.STOPPED, "unreadable_state", str(error))
         except ProviderError as error:
             _retry_or_fail(lease, error)
-        except (run_lease.Lost, OperationalError):
+        except (run_lease.Lost, OperationalError, InterfaceError):
             raise  # The run is intact, and is taken up again when the lease lapses.
         except Exception as error:
             logger.exception("Run %s failed", run_id)
@@ -69,7 +71,7 @@ def _collect(lease: Lease, history: History) -> bool:
             message.delete()
         if isinstance(answer := history[-1], steps.Reply):
             run.output = access.run_mask(run).text(answer.text)
-            runs.end(run, RunStatus.FINISHED, SYSTEM)
+            runs.end(run, RunStatus.FINISHED, SYSTEM, reason=CUT_OFF if answer.cut_off else "")
         return run.is_live
 
 
@@ -102,10 +104,9 @@ def _propose(lease: Lease, step: int, reply: steps.Reply, saved: store.Saved) ->
     """Submit all calls of a turn in one transaction, so that a crash leaves all or none."""
     judgements = [_judge(lease, call, saved.workspace) for call in reply.calls]
     with lease.locked() as run:
+        masks = [access.run_mask(run), *(judgement.mask for judgement in judgements)]
+        stated_reason = Mask(secret for mask in masks for secret in mask.secrets).text(reply.text)
         for position, judgement in enumerate(judgements):
-            stated_reason = reply.text
-            for each in judgements:
-                stated_reason = each.mask.text(stated_reason)
             action = Action(run=run, step=step, position=position, stated_reason=stated_reason)
             submit.create(action, judgement, saved)
 
@@ -131,7 +132,7 @@ def _retry_or_fail(lease: Lease, error: ProviderError) -> None:
         _end(lease, RunStatus.FAILED, "model_error", str(error))
         return
     with lease.locked() as run:
-        pause = timedelta(seconds=RETRY_SECONDS[run.model_failures])
+        pause = timedelta(seconds=max(RETRY_SECONDS[run.model_failures], error.retry_after))
         run.model_failures += 1
         run.reason = access.run_mask(run).text(f"Trying again. {error}")
         lease.release(wake_in=pause)

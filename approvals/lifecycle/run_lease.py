@@ -39,8 +39,9 @@ class Lease:
     def release(self, *, wake_in: timedelta | None = None) -> None:
         """Inside `locked`, so that a result arriving now either is seen or wakes the run."""
         run = self.run
-        run.lease_holder = run.lease_until = None
-        run.due_at = timezone.now() + wake_in if wake_in else None
+        run.lease_holder = None
+        # Nobody can take the lease during a pause, so a duplicate message doesn't cut it short.
+        run.due_at = run.lease_until = timezone.now() + wake_in if wake_in else None
         run.save()
 
     def renew_until(self, done: threading.Event) -> None:
@@ -56,7 +57,7 @@ class Lease:
 
 @contextmanager
 def hold(run_id: UUID) -> Iterator[Lease | None]:
-    """None if the run has ended, or is in another worker's hands."""
+    """None if the run has ended, is pausing, or is in another worker's hands."""
     with transaction.atomic():
         run = Run.objects.select_for_update().filter(pk=run_id).first()
         now = timezone.now()

@@ -77,7 +77,8 @@ def restart(run: Run, *, caller: Caller) -> Run:
     except steps.UnreadableState as error:
         raise Conflict(str(error)) from None
     asked += run.queued.order_by("id").values_list("text", flat=True)
-    text, key = "\n\n".join(asked), f"restart of {run.pk}"  # A double click starts one.
+    text = "\n\n".join(asked)
+    key = f"restart of {run.pk} at message {len(asked)}"  # A double click starts one.
     return start(
         run.agent, text, caller=caller, idempotency_key=key, on_behalf_of=run.on_behalf_of
     )[0]
@@ -94,7 +95,7 @@ def send_message(run: Run, text: str, *, caller: Caller) -> Run:
     run.queued.create(text=text, by=caller.actor.name)
     log.record("run.continued", caller.actor, run_id=run.pk, agent=run.agent)
     if not run.is_live:
-        run.status, run.output = RunStatus.RUNNING, None
+        run.status, run.output, run.reason = RunStatus.RUNNING, None, ""
         run.save()
         transitions.follow(run)
     return run
