@@ -67,6 +67,8 @@ def send(model: Model, body: bytes, seconds: float) -> httpx2.Response:
         max_retries=0,
         http_client=base.http_client(),
     )
+    if base_url:  # The SDK found these in the environment, and they are for OpenAI alone.
+        client.organization = client.project = None
     try:
         # Bytes both ways: the SDK's typed methods would turn exact numbers into floats.
         return client.post("/chat/completions", content=body, cast_to=httpx2.Response, stream=True)

@@ -11,7 +11,6 @@ from approvals.api.messages import RunReply
 from approvals.api.protocol import REFUSALS, caller_of, reply
 from approvals.lifecycle import runs
 from approvals.models import access
-from audit import values
 
 router = Router(tags=["runs"])
 
@@ -22,7 +21,7 @@ def _visible(request: HttpRequest, id: str) -> Run:
     # Ours first, or an agent could shadow any run by taking its id as a `run_id`.
     with suppress(ValueError, Run.DoesNotExist):
         return visible.get(pk=UUID(id))
-    found = list(visible.filter(key=values.storable(id))[:2])
+    found = list(visible.filter(key=id)[:2])
     if not found:
         raise HttpError(404, "There is no such run.")
     if len(found) > 1:
