@@ -25,11 +25,19 @@ class BadValue(ValueError):
 def parse(text: str | bytes) -> Json:
     """Read JSON from outside, refusing all that `check` refuses, and repeated keys."""
     try:
-        value = simplejson.loads(text, use_decimal=True, object_pairs_hook=_distinct)
+        value = simplejson.loads(  # NaN is let in here, so that `check` refuses it by name.
+            text,
+            use_decimal=True,
+            allow_nan=True,
+            parse_constant=Decimal,
+            object_pairs_hook=_distinct,
+        )
     except RecursionError:
         raise BadValue(f"it is nested deeper than {MAX_DEPTH} levels") from None
-    except (ValueError, ArithmeticError) as error:
+    except (simplejson.JSONDecodeError, UnicodeError, BadValue) as error:
         raise BadValue(str(error)) from None
+    except (ValueError, ArithmeticError):
+        raise BadValue(f"a number is longer than {MAX_DIGITS} digits") from None
     check(value)
     return value
 
