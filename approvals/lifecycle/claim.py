@@ -39,7 +39,7 @@ def claim_as_agent(action: Action, *, claim_key: str = "") -> Action:
         action = transitions.lock_action(action)
         same_key = claim_key and hmac.compare_digest(claim_key.encode(), action.claim_key.encode())
         now = timezone.now()
-        if same_key and action.status == Status.RUNNING and (action.lease_until or now) > now:
+        if same_key and (action.lease_until or now) > now and was_claimed(action):
             action.lease_until = (
                 now + store.as_of(action.workspace_version).tools[action.tool].lease
             )
@@ -108,15 +108,22 @@ def _read_again(action: Action) -> Json | Denied:
         return failure
 
 
-def _tampering(action: Action) -> str | None:
+def was_claimed(action: Action) -> bool:
+    """Whether it is running by a claim, and not just by what its row says."""
+    events = ("action.running", "action.renewed", "action.retried")
+    return action.status == Status.RUNNING and _tampering(action, events) is None
+
+
+def _tampering(action: Action, expected: tuple[str, ...] = ("action.approved",)) -> str | None:
     """Trust the log, which can't be written without the key, over the action's row."""
     last = Event.objects.filter(action_id=action.pk).order_by("seq").last()
-    if last is None or last.name != "action.approved" or not log.is_authentic(last):
+    if last is None or last.name not in expected or not log.is_authentic(last):
         return "The audit log holds no approval of this action that is still unused."
     approved = last.details["digest"], last.details["approved_by"]
     if approved != (action.compute_digest(), action.approved_by):
         return "What is stored is not what was approved: the digest differs."
-    return None
+    # The call is made with the definitions that the row points to, which the digest leaves out.
+    return outdated(action, store.as_of(action.workspace_version))
 
 
 def _voters(action: Action) -> list[quorum.Voter]:

@@ -72,6 +72,9 @@ def edit(action: Action, *, reviewer: User, seen_digest: str, arguments: dict[st
     judgement = judge(saved.workspace, request)
     if judgement.verdict.effect == Effect.DENY:
         raise Unacceptable(action.mask.text(judgement.mask.text(judgement.verdict.reason)))
+    for name, shown in judgement.mask.members(judgement.arguments).items():
+        if name in action.arguments and action.mask.value(shown) != shown:
+            raise Unacceptable(f"{name} repeats a secret that this edit replaces. Change it too.")
     voter = access.as_voter(reviewer, action)
     if any(requirement.bars(voter) for requirement in judgement.verdict.requirements):
         raise NotYours(OWN_REQUEST)

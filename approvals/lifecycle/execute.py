@@ -9,7 +9,7 @@ from django.db import transaction
 from django.utils import timezone
 
 from approvals.lifecycle import outcomes, target_locks, transitions
-from approvals.lifecycle.claim import claim, outdated
+from approvals.lifecycle.claim import claim, outdated, was_claimed
 from approvals.models import Action, Status
 from approvals.policy import admission
 from approvals.tools import calling
@@ -46,7 +46,7 @@ def may_retry(action: Action) -> bool:
         and action.run.is_live
         and outdated(action, workspace) is None
         and workspace.tools[action.tool].idempotent
-        and action.digest == action.compute_digest()
+        and was_claimed(action)
     )
 
 
@@ -86,30 +86,28 @@ def _tool(action: Action) -> Tool:
 
 def _try(action: Action) -> None:
     tool = _tool(action)
-
-    def record_late(late: Outcome) -> None:
-        if (late := _weigh(action, tool, late)).status != Status.UNKNOWN:
-            outcomes.record(action, late, SYSTEM)
-
     call = admission.resolve(action.request, tool)
-    outcome = _weigh(action, tool, calling.invoke(tool, call, str(action.pk), record_late))
-    with transaction.atomic():
-        current = transitions.lock_action(action)
-        in_doubt = outcome.status == Status.UNKNOWN
-        if in_doubt and (current.status != Status.RUNNING or current.tries != action.tries):
-            return  # It was settled or taken over meanwhile, and this says nothing new.
-        if in_doubt and may_retry(current):
-            # The sweep finds the lapsed lease, as it would after a crash.
-            current.lease_until = timezone.now() + timedelta(seconds=action.tries / 2)
-            current.reason = current.mask.text(f"{outcome.reason} It will be tried again.")
-            current.save(update_fields=["lease_until", "reason"])
-        else:
-            outcomes.record(current, outcome, SYSTEM)
+
+    def record(outcome: Outcome) -> None:
+        _record(action, calling.classify(tool, outcome))
+
+    record(calling.invoke(tool, call, str(action.pk), on_late=record))
 
 
-def _weigh(action: Action, tool: Tool, outcome: Outcome) -> Outcome:
-    outcome = calling.classify(tool, outcome)
+@transaction.atomic
+def _record(tried: Action, outcome: Outcome) -> None:
+    """What came of one try, weighed against any others that have been made by now."""
+    action = transitions.lock_action(tried)
     if outcome.status == Status.FAILED and action.tries > 1:
-        reason = f"{outcome.reason} An earlier try may have taken effect."
-        return replace(outcome, status=Status.UNKNOWN, reason=reason)
-    return outcome
+        reason = f"{outcome.reason} Another try may have taken effect."
+        outcome = replace(outcome, status=Status.UNKNOWN, reason=reason)
+    in_doubt = outcome.status == Status.UNKNOWN
+    if in_doubt and (action.status != Status.RUNNING or action.tries != tried.tries):
+        return  # It was settled or taken over meanwhile, and this says nothing new.
+    if in_doubt and may_retry(action):
+        # The sweep finds the lapsed lease, as it would after a crash.
+        action.lease_until = timezone.now() + timedelta(seconds=action.tries / 2)
+        action.reason = action.mask.text(f"{outcome.reason} It will be tried again.")
+        action.save(update_fields=["lease_until", "reason"])
+    else:
+        outcomes.record(action, outcome, SYSTEM)

@@ -49,7 +49,8 @@ def release(action: Action, holder: UUID | None = None) -> None:
     locks = TargetLock.objects.filter(action_id=action.pk)
     released, _ = (locks.filter(holder=holder) if holder else locks).delete()
     if released:
-        waiting = Action.objects.filter(status=Status.APPROVED, is_server_run=True)
+        # One whose read failed keeps its pause, or two such would use up each other's tries.
+        waiting = Action.objects.filter(status=Status.APPROVED, is_server_run=True, read_failures=0)
         in_line = waiting.filter(target=action.target).exclude(pk=action.pk).order_by("changed_at")
         for next_id in in_line.values_list("pk", flat=True)[:1]:
             wake.on_commit(wake.EXECUTE, next_id)
