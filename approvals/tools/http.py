@@ -2,6 +2,7 @@
 
 import os
 import re
+import time
 from collections.abc import Callable
 from contextlib import suppress
 from functools import cache
@@ -23,7 +24,7 @@ from audit import values
 from audit.values import Json
 
 MAX_URL = 8 * 1024
-MIN_CREDENTIAL = 8  # A shorter value in a header is a flag or a version, not worth masking.
+MIN_CREDENTIAL = 8  # A shorter value is a flag or a version, not worth masking.
 SLOT = re.compile(f"{environment.VARIABLE.pattern}|{templates.PLACEHOLDER.pattern}")
 NEVER_LEFT = (
     httpx2.ConnectError,
@@ -84,9 +85,10 @@ class Http(Connector):
             return Outcome(Status.FAILED, f"The request was not sent. {error}")
         except httpx2.InvalidURL:
             return Outcome(Status.FAILED, "The request was not sent: its URL is not valid.")
+        deadline = time.monotonic() + invocation.seconds
         try:
             response = _client().send(request, stream=True)
-            return self._outcome(response, _read(response))
+            return self._outcome(response, _read(response, deadline))
         except NEVER_LEFT as error:
             return Outcome(Status.FAILED, f"The service could not be reached: {error}")
         except httpx2.TimeoutException:
@@ -97,9 +99,10 @@ class Http(Connector):
     def _outcome(self, response: httpx2.Response, result: Json) -> Outcome:
         code = response.status_code
         status = Status.SUCCEEDED if code < 300 else Status.FAILED if code < 500 else Status.UNKNOWN
+        holders = " ".join([*self.headers.values(), self.url.partition("?")[2]])
         credentials = [
             value
-            for found in environment.VARIABLE.finditer(" ".join(self.headers.values()))
+            for found in environment.VARIABLE.finditer(holders)
             if len(value := os.environ.get(found["variable"], "")) >= MIN_CREDENTIAL
         ]
         return Outcome(status, f"The service answered {code}.", Mask(credentials).value(result))
@@ -172,7 +175,7 @@ def _query(payload: Json) -> str:
     )
 
 
-def _read(response: httpx2.Response) -> Json:
+def _read(response: httpx2.Response, deadline: float) -> Json:
     """The reply, parsed if it is JSON. No more is read than it takes to see that it must be cut."""
     content = bytearray()
     try:
@@ -180,6 +183,8 @@ def _read(response: httpx2.Response) -> Json:
             content += chunk
             if len(content) > 2 * MAX_RESULT:
                 break
+            if time.monotonic() > deadline:  # Or a reply that drips would hold a thread for ever.
+                raise httpx2.ReadTimeout("The reply did not end in time.")
     finally:
         response.close()
     text = content.decode(response.encoding or "utf-8", errors="replace")

@@ -91,7 +91,7 @@ class Python(Connector):
             raised = tuple(kind.__name__ for kind in type(error).__mro__)
             message = values.storable(f"{name}: {error}")
             return Outcome(Status.UNKNOWN, f"The tool raised {name}.", message, raised=raised)
-        return Outcome(Status.SUCCEEDED, "The tool returned.", values.coerce(result))
+        return Outcome(Status.SUCCEEDED, "The tool returned.", _storable(result))
 
     def _load(self) -> Any:
         try:
@@ -100,6 +100,16 @@ class Python(Connector):
         except (Exception, SystemExit) as error:
             raise Denied(f"{self._path()} can't be loaded: {error}") from None
         return function
+
+
+def _storable(result: object) -> Json:
+    """The call has succeeded, even if what it returned can't be written down."""
+    try:
+        value = values.coerce(result)
+        values.dump(value)
+    except Exception as error:
+        return f"[the result could not be stored: {type(error).__name__}]"
+    return value
 
 
 def _find(name: str) -> ModuleSpec:
