@@ -17,6 +17,7 @@ Message = dict[str, Any]
 Receive = Callable[[], Awaitable[Message]]
 Send = Callable[[Message], Awaitable[None]]
 THREADS = 32
+PROBLEM = (b"content-type", b"application/problem+json")
 
 
 @dataclass
@@ -27,8 +28,7 @@ class Response:
 
     @classmethod
     def problem(cls, status: int, detail: str) -> "Response":
-        headers = [(b"content-type", b"application/problem+json")]
-        return cls(status, headers, problem(status, detail).content)
+        return cls(status, [PROBLEM], problem(status, detail).content)
 
     def pop_header(self, name: str) -> str | None:
         found = [header for header in self.headers if header[0] == name.lower().encode()]
@@ -62,11 +62,20 @@ class Application:
             more = message.get("more_body", False)
             if len(body) > settings.DATA_UPLOAD_MAX_MEMORY_SIZE:
                 return Response.problem(413, "The request is larger than 1 MiB.")
-        response = await self._ask_django(scope, bytes(body))
-        if response.status == 405 and scope["path"].startswith("/api/"):
+        if scope["path"].startswith("/api/"):
+            return await self._ask_api(scope, bytes(body))
+        return await self._ask_django(scope, bytes(body))
+
+    async def _ask_api(self, scope: Scope, body: bytes) -> Response:
+        # The API reads JSON whatever the label says, and Django trips over an odd charset.
+        scope = scope | {"headers": [h for h in scope["headers"] if h[0] != b"content-type"]}
+        response = await self._ask_django(scope, body)
+        if response.status == 405:
             allowed = response.pop_header("Allow") or ""
             response = Response.problem(405, f"This route takes {allowed}.")
             response.headers.append((b"allow", allowed.encode()))
+        elif response.status in (403, 404) and PROBLEM not in response.headers:
+            return Response.problem(404, "There is no such route. See /api/v1/openapi.json.")
         if mark := response.pop_header(waiting.HEADER):
             seconds, id, path = mark.split()
             await self.watcher.wait(id, float(seconds))

@@ -6,7 +6,7 @@ from collections.abc import Callable, Collection
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 
-from django.db import DatabaseError, close_old_connections
+from django.db import Error, close_old_connections
 
 POLL_SECONDS = 0.03
 logger = logging.getLogger(__name__)
@@ -44,7 +44,7 @@ class Watcher:
     def _poll(self, ids: set[str]) -> set[str]:
         try:
             return self._ready(ids)
-        except DatabaseError as error:
+        except Error as error:
             logger.error("Long polls are answered early, as the database failed: %s", error)
             return ids
         finally:

@@ -6,7 +6,7 @@ from uuid import UUID
 
 from django.conf import settings
 from django.urls import reverse
-from pydantic import BaseModel, ConfigDict, Field, model_validator
+from pydantic import BaseModel, ConfigDict, Field, field_validator, model_validator
 
 from agents.models import Run
 from approvals.models import Action, AgentCaller, Caller
@@ -33,6 +33,15 @@ class NewAction(Body):
     target: Target = None
     action: Literal["read", "draft", "write", "external", "delete"] | None = None
     estimated_items: Annotated[int, Field(le=10**15)] | None = None
+
+    @field_validator("target", mode="before")
+    @classmethod
+    def _is_text(cls, target: Any) -> Any:
+        """One complaint, in place of one for each side of the union."""
+        parts = target if isinstance(target, list) else [target]
+        if target is not None and not all(isinstance(part, str) for part in parts):
+            raise ValueError("should be a string or a list of strings")
+        return target
 
     @model_validator(mode="after")
     def _fold_fields(self) -> Self:

@@ -1,10 +1,12 @@
 """The REST API, and how its errors become RFC 9457 problems."""
 
 import logging
+import re
 from collections.abc import Callable
 from functools import wraps
 from typing import Any
 
+from django.core.exceptions import TooManyFieldsSent
 from django.db import OperationalError
 from django.http import HttpRequest, HttpResponse
 from ninja import NinjaAPI
@@ -15,6 +17,16 @@ from approvals.api.protocol import ExactParser, TokenAuth, problem
 from approvals.lifecycle.errors import Conflict, NotYours, Refused
 from audit.values import BadValue
 
+FAULTS = {  # Where pydantic's own words speak of Python.
+    "extra_forbidden": "unknown field",
+    "missing": "required",
+    "string_pattern_mismatch": "should not be blank",
+    "dict_type": "should be a JSON object",
+    "model_type": "should be a JSON object",
+    "model_attributes_type": "should be a JSON object",
+    "float_parsing": "should be a number",
+    "uuid_parsing": "should be the `next` of an earlier page",
+}
 logger = logging.getLogger(__name__)
 api = NinjaAPI(title="Ringi", version="1", auth=TokenAuth(), parser=ExactParser(), docs_url=None)
 api.add_router("actions", actions.router)
@@ -26,7 +38,8 @@ def _refuse_unknown_parameters(run: Callable[..., HttpResponse]) -> Callable[...
 
     @wraps(run)
     def checked(request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
-        if unknown := request.GET.keys() - {"wait", "status", "run_id", "agent", "tool", "cursor"}:
+        known = (kwargs.keys() - {"id", "body"}) | {"wait"}  # Any route may answer at once.
+        if unknown := request.GET.keys() - known:
             return problem(422, f"{min(unknown)}: unknown query parameter")
         return run(request, *args, **kwargs)
 
@@ -61,16 +74,24 @@ def _wrong_field(request: HttpRequest, error: ValidationError) -> HttpResponse:
     def describe(each: dict[str, Any]) -> str:
         source, *path = each["loc"]
         name = ".".join(map(str, path[1:] if source == "body" else path)) or "the body"
-        known = {
-            "extra_forbidden": "unknown field",
-            "string_pattern_mismatch": "should not be blank",
-        }
-        return f"{name[:200]}: {known.get(each['type'], each['msg'])}"
+        fault = re.sub(r"^(Input|String|Value error,) ", "", each["msg"])
+        return f"{name[:200]}: {FAULTS.get(each['type'], fault)}"
 
     return problem(422, "; ".join(map(describe, error.errors[:10])))
+
+
+@api.exception_handler(TooManyFieldsSent)
+def _too_many_parameters(request: HttpRequest, error: TooManyFieldsSent) -> HttpResponse:
+    return problem(400, "The URL has too many query parameters.")
 
 
 @api.exception_handler(OperationalError)
 def _database_down(request: HttpRequest, error: OperationalError) -> HttpResponse:
     logger.error("The database failed: %s", error)
     return problem(503, "The database is not available. Try again, with the same key.")
+
+
+@api.exception_handler(Exception)
+def _our_fault(request: HttpRequest, error: Exception) -> HttpResponse:
+    logger.error("%s %r failed", request.method, request.path, exc_info=error)
+    return problem(500, f"The server met an error ({type(error).__name__}). Its log has more.")
