@@ -36,7 +36,7 @@ def middleware(get_response: View) -> View:
 
 
 def context(request: HttpRequest) -> dict[str, Any]:
-    return {"demo": getattr(settings, "DEMO", False), "waiting_count": partial(_count, request)}
+    return {"demo": settings.DEMO, "waiting_count": partial(_count, request)}
 
 
 def _count(request: HttpRequest) -> int:

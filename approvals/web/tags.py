@@ -17,6 +17,8 @@ from agents.models import Run
 from approvals.models import Action
 from approvals.models.preview import Change
 from approvals.web import diffs, text
+from audit import values
+from audit.values import Json
 
 REFRESH_SECONDS = 2
 URGENT = timedelta(hours=1)
@@ -50,12 +52,26 @@ register.filter("plain", text.plain)
 register.filter("marked", text.marked)
 register.filter("value", text.value)
 register.filter("as_json", text.as_json)
+register.filter("as_text", values.as_text)
 
 
 @register.filter
 def effect(action: Action) -> str:
     preview = action.preview
     return preview.summary if preview else _("Run %(tool)s") % {"tool": action.tool}
+
+
+@register.filter
+def is_irreversible(action: Action) -> bool:
+    """A read or a draft leaves nothing to undo, whatever its definition says."""
+    preview = action.preview
+    return action.changes_things and preview is not None and preview.is_irreversible
+
+
+@register.filter
+def pairs(members: dict[str, Json]) -> list[tuple[str, Json]]:
+    """In a template, `members.items` would find a member that is named `items`."""
+    return list(members.items())
 
 
 @register.filter

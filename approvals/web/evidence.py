@@ -1,0 +1,163 @@
+"""What the review page shows of an action. All of it comes from masked values."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from functools import cached_property
+from itertools import pairwise
+
+from django.utils.translation import gettext as _
+
+from approvals.lifecycle import claim
+from approvals.models import Action, Choice, Decision, Revision, Status, User, access
+from approvals.models.action import NOT_STARTED
+from approvals.models.preview import Change
+from approvals.policy.quorum import Requirement
+from approvals.web import text, timeline
+from approvals.workspace import store
+from audit import values
+from audit.values import Json
+
+
+@dataclass(frozen=True)
+class Progress:
+    requirement: Requirement
+    approvals: int
+
+
+@dataclass(frozen=True)
+class Happening:
+    at: datetime
+    what: str
+    comment: str = ""
+    changes: tuple[Change, ...] = ()
+
+
+class Evidence:
+    def __init__(self, action: Action, person: User) -> None:
+        self.action, self.person = action, person
+        self.preview, self.arguments = action.preview, action.shown_arguments
+
+    @cached_property
+    def decisions(self) -> list[Decision]:
+        return list(self.action.decisions.select_related("by").prefetch_related("by__groups"))
+
+    @cached_property
+    def approvals(self) -> list[Decision]:
+        """Those that still count."""
+        current = (vote for vote in self.decisions if vote.digest == self.action.digest)
+        return [vote for vote in current if vote.choice == Choice.APPROVE]
+
+    @property
+    def progress(self) -> list[Progress]:
+        voters = [access.as_voter(vote.by, self.action) for vote in self.approvals]
+        return [
+            Progress(each, each.quorum - each.missing(voters)) for each in self.action.requirements
+        ]
+
+    @property
+    def has_more_to_say(self) -> bool:
+        """Whether the reason goes beyond naming the rules, which the page has done already."""
+        return self.action.revision > 1 or not self.action.reason.endswith('".')
+
+    @cached_property
+    def has_voted(self) -> bool:
+        return any(vote.by == self.person for vote in self.approvals)
+
+    @cached_property
+    def may(self) -> dict[str, bool]:
+        """Which controls to offer. The lifecycle has the last word when one is used."""
+        action, person = self.action, self.person
+        is_open = action.status == Status.PENDING and not action.is_overdue
+        return {
+            "approve": is_open and access.may_approve(person, action) and not self.has_voted,
+            "reject": is_open and access.may_reject(person, action),
+            "edit": is_open and access.may_edit(person, action) and not self.outdated,
+            "cancel": action.status in NOT_STARTED and access.may_cancel(person, action),
+            "settle": action.status == Status.UNKNOWN and access.may_settle(person, action),
+            "see_run": access.visible_runs(person).filter(pk=action.run_id).exists(),
+        }
+
+    @cached_property
+    def outdated(self) -> str | None:
+        if self.action.status not in NOT_STARTED:
+            return None
+        return claim.outdated(self.action, store.current().workspace)
+
+    @cached_property
+    def hidden_characters(self) -> list[str]:
+        action = self.action
+        said = [action.tool, action.stated_reason, action.context, action.on_behalf_of]
+        return text.hidden_characters([self.arguments, action.target, action.preview_data, said])
+
+    @cached_property
+    def foreign_hosts(self) -> dict[str, str]:
+        destination = self.preview and self.preview.destination
+        return text.foreign_hosts([self.arguments, self.action.target, destination])
+
+    @cached_property
+    def other_arguments(self) -> dict[str, Json]:
+        """Every argument that no other part of the page shows in full."""
+        if self.preview is None:
+            return self.arguments
+        tool = store.as_of(self.action.workspace_version).tools[self.action.tool]
+        in_diff = self.preview.change_arguments if self.preview.changes else []
+        outbound = self.preview.outbound
+
+        def is_shown(name: str, value: Json) -> bool:
+            is_target = tool.target == f"{{{name}}}" and values.same(value, self.action.target)
+            # In a definition a dot leads into an object, so it never names such an argument.
+            return "." not in name and (is_target or name in in_diff or name in outbound)
+
+        return {name: value for name, value in self.arguments.items() if not is_shown(name, value)}
+
+    @cached_property
+    def steps(self) -> timeline.Timeline:
+        return timeline.leading_to(self.action, self.person)
+
+    @property
+    def history(self) -> list[Happening]:
+        action = self.action
+        happenings = [Happening(action.created_at, _("%s proposed it.") % action.agent)]
+        for vote in self.decisions:
+            what = _("%s approved.") if vote.choice == Choice.APPROVE else _("%s rejected it.")
+            happenings.append(Happening(vote.at, what % vote.by.username, vote.comment))
+        versions: list[Action | Revision] = [*action.revisions.all(), action]
+        for old, new in pairwise(versions):
+            assert isinstance(old, Revision)
+            happenings.append(_revised(old, new))
+        if action.started_at:
+            happenings.append(Happening(action.started_at, _("It started.")))
+        if action.is_final and action.status != Status.REJECTED:
+            ending = f"{action.get_status_display()}."
+            happenings.append(Happening(action.changed_at, ending, action.reason))
+        return sorted(happenings, key=lambda each: each.at)
+
+    @property
+    def raw(self) -> dict[str, Json]:
+        action = self.action
+        names = ["agent", "agent_version", "tool", "tool_version", "level", "target", "verdict"]
+        names += ["rules", "status", "revision", "digest"]
+        return {
+            "id": str(action.pk),
+            **{name: getattr(action, name) for name in names},
+            "arguments": self.arguments,
+            "preview": action.preview_data,
+        }
+
+
+def _revised(old: Revision, new: Action | Revision) -> Happening:
+    if not old.edited_by:
+        moved = tuple(new.preview.moved) if new.preview else ()
+        return Happening(old.replaced_at, _("The target changed."), changes=moved)
+    before, after = old.shown_arguments, new.shown_arguments
+    changes = tuple(
+        Change(
+            field=name,
+            kind="changed" if name in before else "added",
+            before=before.get(name),
+            after=value,
+        )
+        for name, value in after.items()
+        if name not in before or not values.same(before[name], value)
+    )
+    return Happening(old.replaced_at, _("%s edited it.") % old.edited_by, changes=changes)

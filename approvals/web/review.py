@@ -1,0 +1,132 @@
+"""The review page, and all that a person can do from it."""
+
+from typing import Any
+from uuid import UUID
+
+from django import forms
+from django.contrib import messages
+from django.contrib.auth.decorators import login_required
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
+from django.utils.html import format_html
+from django.utils.text import Truncator
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
+from django.views.decorators.http import require_http_methods
+
+from approvals.lifecycle import decide, outcomes, withdraw
+from approvals.lifecycle.errors import Refused
+from approvals.models import Action, Status, User, access
+from approvals.web import inbox, tags, text
+from approvals.web.edit_form import EditForm
+from approvals.web.evidence import Evidence
+from approvals.web.fields import Prose
+from approvals.web.frame import reader, status_of
+from approvals.workspace import store
+
+DONE = {
+    "approve": gettext_lazy("You approved {link}."),
+    "reject": gettext_lazy("You rejected {link}."),
+    "cancel": gettext_lazy("You cancelled {link}."),
+    "succeeded": gettext_lazy("You settled {link} as succeeded."),
+    "failed": gettext_lazy("You settled {link} as failed."),
+}
+
+
+class DecisionForm(forms.Form):
+    do = forms.ChoiceField(choices=[(name, name) for name in (*DONE, "back")])
+    digest = forms.CharField(required=False)
+    comment = Prose(required=False, max_length=10_000)
+    confirmed = forms.BooleanField(required=False)
+
+
+def _visible(request: HttpRequest, id: UUID) -> Action:
+    return get_object_or_404(access.visible_actions(reader(request)), pk=id)
+
+
+def _page(request: HttpRequest, id: UUID, status: int = 200, **more: Any) -> HttpResponse:
+    action = _visible(request, id)
+    context = {
+        "action": action,
+        "preview": action.preview,
+        "evidence": Evidence(action, reader(request)),
+        "state": f"{action.status}-{action.revision}",
+        "comment": request.POST.get("comment", ""),
+        # Evidence is never swapped under someone who is deciding: a refresh only says it moved.
+        "seen": request.GET.get("seen") if "HX-Request" in request.headers else None,
+    }
+    return render(request, "actions/review.html", context | more, status=status)
+
+
+@require_http_methods(["GET", "HEAD", "POST"])
+@login_required
+def review(request: HttpRequest, id: UUID) -> HttpResponse:
+    if request.method != "POST":
+        return _page(request, id)
+    action, person, form = _visible(request, id), reader(request), DecisionForm(request.POST)
+    if not form.is_valid():
+        problems = [f"{form[name].label}: {errors[0]}" for name, errors in form.errors.items()]
+        return _page(request, id, 422, refusal=" ".join(problems))
+    do, digest, comment = (form.cleaned_data[name] for name in ("do", "digest", "comment"))
+    if do == "back":
+        return _page(request, id)
+    if (
+        do == "approve"
+        and not form.cleaned_data["confirmed"]
+        and _asks_again(action, person, digest)
+    ):
+        context = {"action": action, "preview": action.preview, "comment": comment}
+        return render(request, "actions/confirm.html", context)
+    try:
+        _carry_out(do, action, person, digest, comment)
+    except Refused as refusal:
+        return _page(request, id, status_of(refusal), refusal=str(refusal))
+    name = text.plain(Truncator(tags.effect(action)).chars(120))
+    link = format_html('<a href="{}">{}</a>', reverse("action", args=[id]), name)
+    messages.success(request, format_html(str(DONE[do]), link=link))
+    if do not in ("approve", "reject"):
+        return redirect("action", id)
+    following = inbox.next_for(person)
+    return redirect("action", following.pk) if following else redirect("inbox")
+
+
+def _asks_again(action: Action, person: User, seen_digest: str) -> bool:
+    """An approval that is bound to be refused gets its refusal at once."""
+    is_current = action.status == Status.PENDING and seen_digest == action.digest
+    return is_current and access.may_approve(person, action) and tags.is_irreversible(action)
+
+
+def _carry_out(do: str, action: Action, person: User, digest: str, comment: str) -> None:
+    if do == "cancel":
+        withdraw.cancel(action, caller=person)
+    elif do in ("approve", "reject"):
+        vote = decide.approve if do == "approve" else decide.reject
+        vote(action, reviewer=person, seen_digest=digest, comment=comment)
+    else:
+        outcomes.settle(action, Status(do), person=person, result=comment or None)
+
+
+@require_http_methods(["GET", "HEAD", "POST"])
+@login_required
+def edit(request: HttpRequest, id: UUID) -> HttpResponse:
+    action, person, is_sent = _visible(request, id), reader(request), request.method == "POST"
+    if not is_sent and not Evidence(action, person).may["edit"]:
+        return redirect("action", id)
+    digest = request.POST.get("digest", "") if is_sent else action.digest
+    # The typing is read against the revision that it was typed on, even if that is now refused.
+    seen = next((each for each in action.revisions.all() if each.digest == digest), action)
+    tool = store.as_of(action.workspace_version).tools.get(action.tool)
+    schema = tool.described_schema() if tool else {}
+    form = EditForm(schema, seen.shown_arguments, request.POST if is_sent else None)
+    status, refusal = 422 if is_sent else 200, ""
+    if form.is_valid():
+        try:
+            decide.edit(action, reviewer=person, seen_digest=digest, arguments=form.replacements())
+        except Refused as error:
+            status, refusal = status_of(error), str(error)
+        else:
+            messages.success(request, _("Your edit is saved. It runs only once it is approved."))
+            return redirect("action", id)
+    context = {"action": action, "form": form, "digest": digest, "refusal": refusal}
+    return render(request, "actions/edit.html", context, status=status)

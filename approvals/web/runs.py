@@ -1,0 +1,130 @@
+"""The list of runs, starting one, and a run's page."""
+
+from typing import Any
+from uuid import UUID, uuid4
+
+from django import forms
+from django.contrib.auth.decorators import login_required
+from django.core.exceptions import BadRequest
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
+from django.utils.translation import gettext_lazy as _
+from django.views.decorators.http import require_http_methods, require_safe
+
+from agents.models import Run, RunStatus
+from approvals.lifecycle import runs
+from approvals.lifecycle.errors import Refused
+from approvals.models import User, access
+from approvals.web import timeline
+from approvals.web.fields import Prose
+from approvals.web.frame import page_of, reader, status_of
+from approvals.workspace import store
+from audit import values
+
+
+class StartForm(forms.Form):
+    agent = forms.ChoiceField(label=_("Agent"))
+    text = Prose(label=_("What should it do?"))
+    nonce = forms.UUIDField(widget=forms.HiddenInput, initial=uuid4)  # A double click starts one.
+
+    def __init__(self, agents: list[str], *args: Any) -> None:
+        super().__init__(*args)
+        field = self.fields["agent"]
+        assert isinstance(field, forms.ChoiceField)
+        field.choices = [(name, name) for name in agents]
+
+
+class MessageForm(forms.Form):
+    text = Prose(label=_("Message"))
+
+
+def _startable(person: User) -> list[str]:
+    agents = store.current().workspace.agents
+    return [name for name in agents if agents[name].is_hosted and access.may_start(person, name)]
+
+
+@require_safe
+@login_required
+def index(request: HttpRequest) -> HttpResponse:
+    person = reader(request)
+    page = page_of(request, access.visible_runs(person).order_by("-created_at", "id"))
+    asked = timeline.first_messages(list(page))
+    rows = [(run, asked.get(run)) for run in page]
+    context = {"page": page, "rows": rows, "may_start": bool(_startable(person))}
+    return render(request, "runs/index.html", context)
+
+
+@require_http_methods(["GET", "HEAD", "POST"])
+@login_required
+def start(request: HttpRequest) -> HttpResponse:
+    person, is_sent = reader(request), request.method == "POST"
+    agents = _startable(person)
+    form, status = StartForm(agents, request.POST if is_sent else None), 422 if is_sent else 200
+    if form.is_valid():
+        agent, text, nonce = (form.cleaned_data[name] for name in ("agent", "text", "nonce"))
+        key = values.fingerprint([str(nonce), text])
+        try:
+            return redirect(
+                "run", runs.start(agent, text, caller=person, idempotency_key=key)[0].pk
+            )
+        except Refused as refusal:
+            form.add_error(None, str(refusal))
+            status = status_of(refusal)
+    return render(request, "runs/start.html", {"form": form, "agents": agents}, status=status)
+
+
+def _visible(request: HttpRequest, id: UUID) -> Run:
+    return get_object_or_404(access.visible_runs(reader(request)), pk=id)
+
+
+@require_http_methods(["GET", "HEAD", "POST"])
+@login_required
+def show(request: HttpRequest, id: UUID) -> HttpResponse:
+    if request.method != "POST":
+        return _page(request, id, MessageForm())
+    run, person, do = _visible(request, id), reader(request), request.POST.get("do")
+    form = MessageForm(request.POST if do == "continue" else None)
+    try:
+        if do == "cancel":
+            runs.cancel(run, caller=person)
+        elif do == "restart":
+            run = runs.restart(run, caller=person)
+        elif do != "continue":
+            raise BadRequest
+        elif form.is_valid():
+            runs.send_message(run, form.cleaned_data["text"], caller=person)
+            return redirect(f"{reverse('run', args=[id])}#message")
+        else:
+            return _page(request, id, form, status=422)
+    except Refused as refusal:
+        return _page(request, id, form, status=status_of(refusal), refusal=str(refusal))
+    return redirect("run", run.pk)
+
+
+def _page(
+    request: HttpRequest, id: UUID, form: MessageForm, *, status: int = 200, refusal: str = ""
+) -> HttpResponse:
+    run, person, page = _visible(request, id), reader(request), None
+    if run.is_hosted:
+        steps = timeline.of_hosted(run, person)
+    else:
+        page = page_of(request, timeline.actions_of(run, person).reverse())
+        steps = timeline.Timeline(timeline.calls(page))
+    may_steer, goes_on = (
+        access.may_steer(person, run),
+        run.is_live or run.status == RunStatus.FINISHED,
+    )
+    may_write = may_steer and run.is_hosted and not steps.unreadable
+    context = {
+        "run": run,
+        "steps": steps,
+        "page": page,
+        "form": form,
+        "refusal": refusal,
+        "refresh_url": request.get_full_path() if goes_on else "",
+        "may_cancel": may_steer and run.is_live,
+        "may_continue": may_write and goes_on,
+        "may_restart": may_write and not goes_on,
+    }
+    return render(request, "runs/run.html", context, status=status)
