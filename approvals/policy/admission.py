@@ -14,6 +14,7 @@ from audit import values
 from audit.values import Json
 
 MAX_TARGETS = 10_000
+MAX_TARGET_TEXT = 2_000_000  # Characters in all, because a list repeats the rest of the template.
 ACTION_LEVELS = {
     "read": Level.L1,
     "draft": Level.L2,
@@ -84,8 +85,13 @@ def _build(template: str, arguments: dict[str, Json]) -> Target:
         [templates.scalar_text(name, item) for item in (part if isinstance(part, list) else [part])]
         for name, part in parts.items()
     ]
-    if math.prod(map(len, choices)) > MAX_TARGETS:
-        raise Denied(f"The call has more than {MAX_TARGETS:,} targets.")
+    count = math.prod(map(len, choices))
+    _check_count(count)
+    if (
+        sum(count // len(texts) * sum(map(len, texts)) for texts in choices if texts)
+        > MAX_TARGET_TEXT
+    ):
+        raise Denied(f"The call's targets are longer than {MAX_TARGET_TEXT:,} characters in all.")
 
     def fill(choice: tuple[str, ...]) -> str:
         texts = dict(zip(parts, choice, strict=True))
@@ -95,11 +101,17 @@ def _build(template: str, arguments: dict[str, Json]) -> Target:
     return targets if any(isinstance(part, list) for part in parts.values()) else targets[0]
 
 
+def _check_count(targets: int) -> None:
+    if targets > MAX_TARGETS:
+        raise Denied(f"The call has more than {MAX_TARGETS:,} targets.")
+
+
 def _clean(target: Target) -> Target:
     if target is None:
         return None
     if target == []:
         raise Denied("The list of targets is empty.")
+    _check_count(len(listed(target)))
     for one in listed(target):
         if re.search(r"[\x00-\x1f\x7f-\x9f\u2028\u2029]", one):
             raise Denied(f"The target {values.dump(one, escaped=True)} holds a control character.")
@@ -131,6 +143,14 @@ def _count(name: str, value: Json) -> int | None:
         if value < 0:
             raise Denied("The item count is negative.")
         return math.ceil(Decimal(value))
-    if isinstance(value, str) and not re.fullmatch(r"\s*-?[\d,._eE]*\d\s*", value):
+    if isinstance(value, str) and not _reads_as_number(value):
         return 1  # One recipient in place of a list. "5000" could mean either, so it is denied.
     raise Denied(f"The argument {name} counts the items, so it must be a list or a number.")
+
+
+def _reads_as_number(text: str) -> bool:
+    try:
+        float(text.replace(",", ""))
+    except ValueError:
+        return False
+    return True

@@ -77,12 +77,17 @@ def _kind(value: Json) -> str:
 
 
 def _normal(value: Json) -> Json:
+    if isinstance(value, dict):
+        return {key: _normal(item) for key, item in value.items()}
+    if isinstance(value, list):
+        return [*map(_normal, value)]
     return patterns.normal(value) if isinstance(value, str) else value
 
 
 def _among(found: Json, options: list[Json]) -> bool | None:
     alike = [option for option in options if _kind(option) == _kind(found)]
-    return any(values.same(_normal(found), _normal(option)) for option in alike) if alike else None
+    found = _normal(found)
+    return any(values.same(found, _normal(option)) for option in alike) if alike else None
 
 
 def _compare(op: Operator, found: Json, value: Json, now: datetime) -> bool | None:
@@ -98,7 +103,7 @@ def _compare(op: Operator, found: Json, value: Json, now: datetime) -> bool | No
             return all_hold(_among(item, value) for item in found) if is_collection else None
         case "within":
             return _within(found, read_duration(value), now)
-    return ORDERINGS[op](found, value) if _kind(found) == _kind(value) else None
+    return ORDERINGS[op](_normal(found), _normal(value)) if _kind(found) == _kind(value) else None
 
 
 def _within(found: Json, span: timedelta, now: datetime) -> bool | None:
