@@ -2,13 +2,14 @@
 
 import io
 from dataclasses import dataclass
-from decimal import Decimal, InvalidOperation
+from decimal import Decimal
 from typing import Any
 
 from ruamel.yaml import YAML
 from ruamel.yaml.constructor import SafeConstructor
-from ruamel.yaml.error import MarkedYAMLError, YAMLError
+from ruamel.yaml.error import MarkedYAMLError
 from ruamel.yaml.nodes import MappingNode, Node, ScalarNode, SequenceNode
+from ruamel.yaml.reader import ReaderError
 from ruamel.yaml.representer import RoundTripRepresenter
 
 from approvals.workspace.schema import Path, Problem, Workspace
@@ -16,9 +17,14 @@ from audit import values
 from audit.values import Json
 
 MAX_BYTES = 10 * 1024 * 1024
-MAX_NODES = 2_000_000  # With aliases expanded.
+NODE_BYTES = 4  # What a value counts for beside its text, when aliases are expanded.
 TAG = "tag:yaml.org,2002:"
-KINDS = ("map", "seq", "str", "int", "float", "bool", "null", "timestamp", "merge", "value")
+OTHER_VERSION = "the file is read as YAML 1.2; remove the %YAML line"
+KINDS = {
+    MappingNode: ("map",),
+    SequenceNode: ("seq",),
+    ScalarNode: ("str", "int", "float", "bool", "null", "timestamp", "merge", "value"),
+}
 
 
 class Unreadable(Exception):
@@ -26,24 +32,34 @@ class Unreadable(Exception):
 
 
 class _Constructor(SafeConstructor):
-    """Numbers stay exact, and dates stay text."""
+    """Numbers stay exact, dates stay text, and a value that can't be stored names its line."""
 
-    def exact(self, node: ScalarNode) -> Decimal:
+    def construct_object(self, node: Node, deep: bool = False) -> Json:
+        if not isinstance(node, ScalarNode):
+            return super().construct_object(node, deep)
+        kind = str(node.tag).removeprefix(TAG)
         try:
-            return Decimal(node.value)
-        except InvalidOperation:
-            raise Unreadable(f"line {_line(node)}: {node.value} is not a JSON number") from None
-
-
-_Constructor.add_constructor(TAG + "float", _Constructor.exact)
-_Constructor.add_constructor(TAG + "timestamp", _Constructor.construct_yaml_str)
-_Constructor.add_constructor(TAG + "value", _Constructor.construct_yaml_str)
+            value: Json
+            if kind in ("str", "timestamp", "merge", "value"):
+                # JSON writes a character such as an emoji as a pair of escapes.
+                value = node.value.encode("utf-16", "surrogatepass").decode(
+                    "utf-16", "surrogatepass"
+                )
+            else:
+                value = Decimal(node.value) if kind == "float" else super().construct_object(node)
+            values.check(value)
+        except values.BadValue as error:
+            raise Unreadable(f"line {_line(node)}: {error}") from None
+        except (ArithmeticError, LookupError, ValueError):
+            raise Unreadable(
+                f"line {_line(node)}: {node.value[:40]} is not a JSON {kind}"
+            ) from None
+        return value
 
 
 class _Representer(RoundTripRepresenter):
     def exact(self, number: Decimal) -> Any:
-        text = f"{number:f}"
-        return self.represent_scalar(TAG + ("float" if "." in text else "int"), text)
+        return self.represent_scalar(TAG + "float", str(number))
 
     def text(self, text: str) -> Any:
         as_block = "\n" in text and all(line.isprintable() for line in text.split("\n"))
@@ -72,18 +88,23 @@ def read(content: bytes) -> File:
     yaml.Constructor = _Constructor
     try:
         root = yaml.compose(content)
+        if yaml.version not in (None, (1, 2)):
+            raise Unreadable(OTHER_VERSION)
         if not isinstance(root, MappingNode):
             raise Unreadable("the file should hold `tools`, `agents` or `rules`")
         _check_nodes(root)
         sections = yaml.constructor.construct_document(root)
         values.check(sections)
     except MarkedYAMLError as error:
-        raise Unreadable(_syntax_error(error)) from None
+        raise Unreadable(_syntax_error(error, content)) from None
+    except AssertionError:  # How ruamel refuses a version that it doesn't know.
+        raise Unreadable(OTHER_VERSION) from None
     except RecursionError:
         raise Unreadable(f"the file is nested deeper than {values.MAX_DEPTH} levels") from None
-    except (YAMLError, ValueError) as error:
-        hint = "; save the file as UTF-8" if isinstance(error, YAMLError) else ""
-        raise Unreadable(str(error).splitlines()[0] + hint) from None
+    except ReaderError as error:
+        raise Unreadable(_encoding_error(error, content)) from None
+    except (ValueError, OverflowError) as error:
+        raise Unreadable(str(error)) from None
     return File(sections, root)
 
 
@@ -101,12 +122,27 @@ def _line(node: Node) -> int:
     return int(node.start_mark.line) + 1
 
 
-def _syntax_error(error: MarkedYAMLError) -> str:
+def _encoding_error(error: ReaderError, content: bytes) -> str:
+    if error.encoding == "unicode":
+        line = content.decode(errors="replace").count("\n", 0, error.position) + 1
+        return f"line {line}: the character U+{error.character:04X} is not allowed"
+    line = content.count(b"\n", 0, error.position) + 1
+    return f"line {line}: the text can't be read; save the file as UTF-8"
+
+
+def _syntax_error(error: MarkedYAMLError, content: bytes) -> str:
     message = f"line {error.problem_mark.line + 1}: {error.problem}"
     if "'\\t'" in message:
-        return f"{message}; indent with spaces, not tabs"
+        return f"{message}; use spaces, not tabs"
+    if "'`'" in message:
+        return f"{message}; remove the code fence, or put the text in quotes"
+    near = content.splitlines()[max(0, error.problem_mark.line - 1) : error.problem_mark.line + 1]
+    if "\u00a0".encode() in b"".join(near):
+        return f"{message}; replace the no-break space on this line or the one before"
     if "alias" in f"{error.context} {error.problem}":
         return f"{message}; put a pattern that starts with * in quotes"
+    if "but got '{'" in message or "but found '<scalar>'" in message:
+        message += "; put text that holds { or } in quotes"
     if error.context and error.context_mark:
         return f"{message} ({error.context}, from line {error.context_mark.line + 1})"
     return message
@@ -118,13 +154,14 @@ def _check_nodes(root: Node) -> None:
 
     def size(node: Node) -> int:
         if id(node) not in sizes:
-            if str(node.tag).removeprefix(TAG) not in KINDS:
+            if str(node.tag).removeprefix(TAG) not in KINDS[type(node)]:
                 raise Unreadable(f"line {_line(node)}: put text that starts with ! in quotes")
-            sizes[id(node)] = 1 + sum(map(size, _children(node)))
+            text = len(node.value) if isinstance(node, ScalarNode) else 0
+            sizes[id(node)] = NODE_BYTES + text + sum(map(size, _children(node)))
         return sizes[id(node)]
 
-    if size(root) > MAX_NODES:
-        raise Unreadable(f"the file holds more than {MAX_NODES:,} values, with aliases expanded")
+    if size(root) > 2 * MAX_BYTES:
+        raise Unreadable("the file is larger than 20 MiB with its aliases expanded")
 
 
 def _children(node: Node) -> list[Node]:
@@ -142,7 +179,7 @@ def _children(node: Node) -> list[Node]:
         lines[key.value] = _line(key)
         if key.tag != TAG + "merge":
             key.tag = TAG + "str"  # As in JSON, `404:` is a name.
-    return [value for _, value in node.value]
+    return [part for pair in node.value for part in pair]
 
 
 def _find_line(node: Node, path: Path) -> int | None:

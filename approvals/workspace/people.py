@@ -30,7 +30,8 @@ def add_person(
         raise ValidationError(f"There is already a person named {name}.")
     person.save()
     for group_name in groups:
-        Group(name=group_name).full_clean(validate_unique=False)
+        if not 0 < len(group_name) <= 150 or not group_name.isprintable():
+            raise ValidationError("A group's name has 1 to 150 printable characters.")
         person.groups.add(Group.objects.get_or_create(name=group_name)[0])
     log.record(
         "user.added", actor, subject=person.username, groups=sorted(person.group_names), admin=admin

@@ -90,6 +90,8 @@ MESSAGES = {
     "model_type": "should be a mapping of keys to values",
     "dict_type": "should be a mapping of keys to values",
     "tuple_type": "should be a list",
+    "int_type": "should be a whole number",
+    "string_too_short": "should not be empty",
     "bool_type": "should be true or false",
     "string_type": "should be text; put it in quotes",
 }
