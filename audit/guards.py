@@ -7,6 +7,11 @@ calling `install` again.
 from django.db.backends.base.base import BaseDatabaseWrapper
 
 TABLES = ("audit_event", "audit_seal")
+# SQLite's INSERT OR REPLACE removes the row in its way without firing the delete trigger.
+TAKEN = {
+    "audit_event": "(seq = NEW.seq AND seq > 0) OR nonce = NEW.nonce",  # An unset seq reads as -1.
+    "audit_seal": "number = NEW.number",
+}
 REFUSAL = "'the audit log is append-only'"
 
 
@@ -24,8 +29,9 @@ def install(connection: BaseDatabaseWrapper) -> None:
                 )
             return
         for table in TABLES:
-            for verb in ("update", "delete"):
+            replaces = f"WHEN EXISTS (SELECT 1 FROM {table} WHERE {TAKEN[table]})"  # noqa: S608
+            for verb, when in (("update", ""), ("delete", ""), ("insert", replaces)):
                 cursor.execute(
                     f"CREATE TRIGGER IF NOT EXISTS {table}_no_{verb} BEFORE {verb} ON {table}"
-                    f" BEGIN SELECT RAISE(ABORT, {REFUSAL}); END"
+                    f" {when} BEGIN SELECT RAISE(ABORT, {REFUSAL}); END"
                 )

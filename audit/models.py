@@ -44,6 +44,7 @@ class Seal(models.Model):
     number = models.BigIntegerField(primary_key=True)
     at = models.DateTimeField()
     seqs = ExactJSONField()
+    marks = ExactJSONField()  # How each event's MAC starts, to name the one that was moved.
     # PostgreSQL hands out numbers before commit, so one below `through` may still arrive.
     through = models.BigIntegerField()
     awaited = ExactJSONField()

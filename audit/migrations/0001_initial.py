@@ -33,6 +33,7 @@ class Migration(migrations.Migration):
                 ("number", models.BigIntegerField(primary_key=True, serialize=False)),
                 ("at", models.DateTimeField()),
                 ("seqs", audit.fields.ExactJSONField()),
+                ("marks", audit.fields.ExactJSONField()),
                 ("through", models.BigIntegerField()),
                 ("awaited", audit.fields.ExactJSONField()),
                 ("hash", models.TextField()),
