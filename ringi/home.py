@@ -3,16 +3,31 @@
 import os
 import secrets
 import tempfile
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
+from django.core.exceptions import ImproperlyConfigured
 
+MIN_KEY = 32
+
+
+@contextmanager
+def _naming_the_setting() -> Iterator[None]:
+    try:
+        yield
+    except (OSError, RuntimeError) as error:
+        raise ImproperlyConfigured(f"RINGI_HOME can't be used: {error}") from None
+
+
+@_naming_the_setting()
 def folder() -> Path:
     home = Path(os.environ.get("RINGI_HOME") or ".ringi").expanduser().resolve()
     home.mkdir(mode=0o700, parents=True, exist_ok=True)
     return home
 
 
+@_naming_the_setting()
 def key(name: str) -> str:
     """The key in that file, made on first use."""
     path = folder() / name
@@ -24,4 +39,6 @@ def key(name: str) -> str:
             os.fsync(draft.fileno())
             with suppress(FileExistsError):
                 os.link(draft.name, path)
-    return path.read_text().strip()
+    if len(secret := path.read_text().strip()) < MIN_KEY:
+        raise ImproperlyConfigured(f"{path} should hold a key of {MIN_KEY} characters or more.")
+    return secret

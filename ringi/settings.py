@@ -1,4 +1,5 @@
 import os
+import re
 from datetime import timedelta
 from pathlib import Path
 from typing import Any
@@ -14,7 +15,10 @@ SECRET_KEY = home.key("secret.key")
 AUDIT_KEY = home.key("audit.key")
 DEMO = "RINGI_DEMO_URL" in os.environ  # Set by `ringi demo`.
 REDIS_URL = os.environ.get("REDIS_URL", "")
-if REDIS_URL and not REDIS_URL.startswith(("redis://", "rediss://", "redis+socket://")):
+if REDIS_URL and not re.fullmatch(
+    r"rediss?://([^/]*@)?([\w.-]+|\[[\w:]+\])(:\d{1,5})?(/\d*)?(\?.*)?|redis\+socket://.+",
+    REDIS_URL,
+):
     raise ImproperlyConfigured("REDIS_URL should look like redis://localhost:6379/0.")
 
 PUBLIC_URL = (os.environ.get("RINGI_PUBLIC_URL") or "http://127.0.0.1:8000").rstrip("/")
@@ -33,7 +37,7 @@ DATA_UPLOAD_MAX_MEMORY_SIZE = 1024 * 1024
 def _database() -> dict[str, Any]:
     database: dict[str, Any] = {"ENGINE": "django.db.backends.sqlite3"}
     if url := os.environ.get("DATABASE_URL"):
-        if not url.startswith(("postgres://", "postgresql://", "sqlite://")):
+        if not url.startswith(("postgres://", "postgresql://", "sqlite:///")):
             raise ImproperlyConfigured("DATABASE_URL should look like postgres://user@host/ringi.")
         database = dict(dj_database_url.parse(url))
     if database["ENGINE"].endswith("postgresql"):

@@ -31,8 +31,12 @@ def export() -> None:
     """Write the log to standard output as JSON Lines, oldest first."""
     boot()
     from approvals.models import trail
-    from audit import values
+    from audit import chain, values
     from audit.models import Event
 
-    for line in trail.lines(Event.objects.order_by("seq")):
-        click.echo(values.dump(line, escaped=True))
+    try:
+        for line in trail.lines(Event.objects.order_by("seq")):
+            click.echo(values.dump(line, escaped=True))
+    except chain.GARBLED:
+        message = "An event can't be read, so the export is cut short. Run `ringi audit verify`."
+        raise click.ClickException(message) from None

@@ -12,21 +12,23 @@ import click
 import django
 from django.conf import settings
 from django.core.management import call_command
-from django.db import connection
+from django.db import connection, transaction
 from django.db.migrations.executor import MigrationExecutor
 
 MIGRATION_LOCK = 0x52494E47
 
 
-def boot(*, migrate: bool = False) -> None:
-    """Start Django. A new database gets its tables; an older one only if `migrate` says so."""
+def boot(*, migrate: bool = False, part: bool = False) -> None:
+    """Start Django. A new database gets its tables; an older one only if `migrate` says so.
+
+    A `part` is a process that stays, beside others that need the same keys.
+    """
     _check_agents_package()
     os.environ["DJANGO_SETTINGS_MODULE"] = "ringi.settings"
     try:
         django.setup()
     except ValueError as error:
         raise click.ClickException(f"A setting can't be read: {error}") from None
-    importlib.import_module("ringi.celery")
     sys.path.append(os.getcwd())  # For `python` tools. Last, so that it shadows nothing.
     with _migration_lock():
         executor = MigrationExecutor(connection)
@@ -34,7 +36,7 @@ def boot(*, migrate: bool = False) -> None:
             if executor.loader.applied_migrations and not migrate:
                 raise click.ClickException("The database needs upgrading. Run `ringi migrate`.")
             call_command("migrate", verbosity=0, skip_checks=True)
-    _check_audit_key()
+        _check_audit_key(part)
 
 
 def _check_agents_package() -> None:
@@ -68,15 +70,18 @@ def _migration_lock() -> Iterator[None]:
             yield
 
 
-def _check_audit_key() -> None:
+def _check_audit_key(part: bool) -> None:
     """With another key, a worker would find every approval forged, and spoil the log."""
-    from audit import log
+    from audit import chain, log
     from audit.models import Event
 
-    events = Event.objects.order_by("seq")
-    ends = [event for event in (events.first(), events.last()) if event]
-    if ends and not any(map(log.is_authentic, ends)):
+    seqs = Event.objects.order_by("seq").values_list("seq", flat=True)
+    ends = [seq for seq in (seqs.first(), seqs.last()) if seq is not None]
+    if part and not ends:  # An empty log would let the next process in with any key.
+        with transaction.atomic():
+            log.record("log.opened", log.SYSTEM)
+    if ends and not any(chain.are_authentic([seq]) for seq in ends):
         raise click.ClickException(
-            f"Event {ends[0].seq} of the audit log was not written with {settings.HOME}/audit.key."
-            " Every process needs a RINGI_HOME with the same keys."
+            f"Event {ends[0]} of the audit log was altered, or not written with"
+            f" {settings.HOME}/audit.key. Every process needs a RINGI_HOME with the same keys."
         )

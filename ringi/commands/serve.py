@@ -1,5 +1,6 @@
 """The commands that run the server."""
 
+import importlib
 import os
 import signal
 import sys
@@ -29,14 +30,15 @@ def up(port: int) -> None:
 def web(host: str, port: int) -> None:
     """Run the web server alone."""
     _default_public_url(port)
-    boot()
+    boot(part=True)
+    importlib.import_module("ringi.celery")  # For waking the worker.
     _serve(host, port)
 
 
 @click.command()
 def worker() -> None:
     """Run a worker alone."""
-    boot()
+    boot(part=True)
     from ringi import background
 
     with ExitStack() as parts:
@@ -50,7 +52,7 @@ def worker() -> None:
 @click.command()
 def scheduler() -> None:
     """Run the sweep, and seal the audit log."""
-    boot()
+    boot(part=True)
     from ringi import background
 
     with background.scheduler() as thread:
@@ -94,6 +96,8 @@ def _serve(host: str, port: int, once_listening: Callable[[], None] = lambda: No
     except OSError as error:
         cause = os.strerror(error.errno) if error.errno and error.errno > 0 else error
         raise click.ClickException(f"Can't listen on {host}:{port}: {cause}. Try --port.") from None
+    except TypeError:
+        raise click.ClickException(f"{host} is not a host name.") from None
     server = Server()
     once_listening()
     click.echo(f"Ringi is at {settings.PUBLIC_URL}. Press Ctrl-C to stop.")
