@@ -74,7 +74,7 @@ class Application:
             allowed = response.pop_header("Allow") or ""
             response = Response.problem(405, f"This route takes {allowed}.")
             response.headers.append((b"allow", allowed.encode()))
-        elif response.status in (403, 404) and PROBLEM not in response.headers:
+        elif response.status in (403, 404) and PROBLEM not in response.headers:  # Django's own.
             return Response.problem(404, "There is no such route. See /api/v1/openapi.json.")
         if mark := response.pop_header(waiting.HEADER):
             seconds, id, path = mark.split()
