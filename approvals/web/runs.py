@@ -116,8 +116,11 @@ def _page(
         run.is_live or run.status == RunStatus.FINISHED,
     )
     may_write = may_steer and run.is_hosted and not steps.unreadable
+    agent = store.current().workspace.agents.get(run.agent)
+    is_current = run.is_hosted and agent and agent.version == run.agent_version
     context = {
         "run": run,
+        "model": agent.model if agent and is_current else None,
         "steps": steps,
         "page": page,
         "form": form,
