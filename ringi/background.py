@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
+from celery.worker import state
 from django.conf import settings
 from django.db import close_old_connections, connection
 
@@ -35,9 +36,9 @@ def worker() -> Iterator[threading.Thread]:
     try:
         yield thread
     finally:
-        stopping = threading.Thread(target=controller.stop, daemon=True)
-        stopping.start()
-        stopping.join(STOP_SECONDS)
+        # As Celery's own signal handler does. Stopping it from this thread would race its loop.
+        state.should_stop = 0
+        thread.join(STOP_SECONDS)
 
 
 @contextmanager
