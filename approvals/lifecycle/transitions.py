@@ -87,6 +87,8 @@ def route(action: Action, groups: Iterable[str]) -> None:
 
 def describe(action: Action) -> str:
     """For telling a caller what became of an action before they got to it."""
+    if action.status in (Status.SUCCEEDED, Status.FAILED):
+        return f"The action has already {action.status}."
     return f"The action is {'now ' if action.status in NOT_STARTED else ''}{action.status}."
 
 
