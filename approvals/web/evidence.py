@@ -1,5 +1,6 @@
 """What the review page shows of an action. All of it comes from masked values."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import datetime
 from functools import cached_property
@@ -149,15 +150,18 @@ def _revised(old: Revision, new: Action | Revision) -> Happening:
     if not old.edited_by:
         moved = tuple(new.preview.moved) if new.preview else ()
         return Happening(old.replaced_at, _("The target changed."), changes=moved)
-    before, after = old.shown_arguments, new.shown_arguments
-    changes = tuple(
-        Change(
-            field=name,
-            kind="changed" if name in before else "added",
-            before=before.get(name),
-            after=value,
-        )
-        for name, value in after.items()
-        if name not in before or not values.same(before[name], value)
-    )
+    changes = tuple(_differences(old.shown_arguments, new.shown_arguments))
     return Happening(old.replaced_at, _("%s edited it.") % old.edited_by, changes=changes)
+
+
+def _differences(old: dict[str, Json], new: dict[str, Json], within: str = "") -> Iterator[Change]:
+    for name in old | new:
+        field, before, after = within + name, old.get(name), new.get(name)
+        if name not in old:
+            yield Change(field=field, kind="added", after=after)
+        elif name not in new:
+            yield Change(field=field, kind="removed", before=before)
+        elif isinstance(before, dict) and isinstance(after, dict):
+            yield from _differences(before, after, f"{field}.")
+        elif not values.same(before, after):
+            yield Change(field=field, kind="changed", before=before, after=after)

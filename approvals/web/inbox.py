@@ -1,13 +1,15 @@
 """The lists of actions: those that wait for a person, and those that no longer do."""
 
+from datetime import UTC, datetime
 from uuid import UUID
 
 from django import forms
 from django.contrib.auth.decorators import login_required
 from django.core.exceptions import BadRequest
 from django.db.models import Exists, OuterRef, Q, QuerySet
-from django.http import HttpRequest, HttpResponse, QueryDict
+from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
+from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_safe
@@ -27,7 +29,8 @@ class OnScreen(forms.Form):
     """What a refresh says of the page that it is for, so that no row has to move."""
 
     rows = forms.CharField(required=False, max_length=33 * PAGE_SIZE)
-    since = forms.DateTimeField(required=False)  # Given only if there are other pages.
+    # A Unix time, given only if there are other pages, whose rows are not new.
+    since = forms.FloatField(required=False, min_value=0, max_value=2**33)
 
     def clean_rows(self) -> list[UUID]:
         try:
@@ -68,19 +71,18 @@ def inbox(request: HttpRequest) -> HttpResponse:
     page = page_of(request, queue.values_list("pk", flat=True))
     ids, since, new = on_screen.cleaned_data["rows"], on_screen.cleaned_data["since"], 0
     if ids:
-        new = queue.filter(Q(changed_at__gt=since) if since else Q()).exclude(pk__in=ids).count()
+        later = queue.filter(changed_at__gt=datetime.fromtimestamp(since or 0, UTC))
+        new = later.exclude(pk__in=ids).count()
     else:
-        ids, since = list(page), now if page.has_other_pages() else None
+        ids, since = list(page), now.timestamp() if page.has_other_pages() else None
     found = visible.annotate(has_my_vote=_my_vote(person)).in_bulk(ids)
-    refresh = QueryDict(mutable=True)
-    refresh.update({"page": str(page.number), "rows": " ".join(id.hex for id in ids)})
-    refresh["since"] = since.isoformat() if since else ""
+    refresh = {"page": page.number, "rows": " ".join(id.hex for id in ids), "since": since or ""}
     context = {
         "rows": [found[id] for id in ids if id in found],
         "new": new,
         "page": page,
         "not_started": visible.filter(status=Status.APPROVED).count(),
-        "refresh_url": f"{request.path}?{refresh.urlencode()}",
+        "refresh_url": reverse("inbox", query=refresh),
     }
     return render(request, "actions/inbox.html", context)
 

@@ -116,7 +116,7 @@ def edit(request: HttpRequest, id: UUID) -> HttpResponse:
     digest = request.POST.get("digest", "") if is_sent else action.digest
     # The typing is read against the revision that it was typed on, even if that is now refused.
     seen = next((each for each in action.revisions.all() if each.digest == digest), action)
-    tool = store.as_of(action.workspace_version).tools.get(action.tool)
+    tool = store.as_of(action.workspace_version).tools[action.tool] if action.preview else None
     schema = tool.described_schema() if tool else {}
     form = EditForm(schema, seen.shown_arguments, request.POST if is_sent else None)
     status, refusal = 422 if is_sent else 200, ""

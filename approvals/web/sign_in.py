@@ -2,7 +2,6 @@
 
 from django.conf import settings
 from django.contrib import auth
-from django.contrib.auth.base_user import AbstractBaseUser
 from django.contrib.auth.tokens import PasswordResetTokenGenerator
 from django.contrib.auth.views import LoginView
 from django.db import transaction
@@ -17,7 +16,7 @@ from approvals.models import User
 class LinkTokens(PasswordResetTokenGenerator):
     key_salt = "ringi.sign-in-link"
 
-    def _make_hash_value(self, user: AbstractBaseUser, timestamp: int) -> str:
+    def _make_hash_value(self, user: User, timestamp: int) -> str:
         # Django drops the microseconds, so a link would outlive a sign-in in the same second.
         return f"{super()._make_hash_value(user, timestamp)}{user.last_login}"
 
