@@ -6,14 +6,14 @@ function step(by) {
 }
 
 function submit(control) {
-  if (control.matches("button, a")) control.click();
-  else control.form?.requestSubmit();
+  if (control.matches("button")) control.click();
+  else control.form.requestSubmit();
 }
 
 document.addEventListener("keydown", (event) => {
   if (event.isComposing || event.altKey) return;
   if (event.ctrlKey || event.metaKey) {
-    if (event.key !== "Enter") return;
+    if (event.key !== "Enter" || !event.target.form) return;
     event.preventDefault();
     if (event.repeat) return;  // A key held down must not go on to decide the next request.
     // Beside a comment that could go with either decision, the reviewer picks the button.
@@ -26,7 +26,10 @@ document.addEventListener("keydown", (event) => {
   } else if (event.key === "?") {
     document.getElementById("keys")?.showModal();
   } else {
-    document.querySelector(`[data-key="${CSS.escape(event.key)}"]`)?.focus();
+    const control = document.querySelector(`[data-key="${CSS.escape(event.key)}"]`);
+    if (!control) return;
+    event.preventDefault();  // Or the letter would be typed into the field that it leads to.
+    control.focus();
   }
 });
 
