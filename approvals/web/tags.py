@@ -129,7 +129,8 @@ def time_ago(moment: datetime) -> SafeString:
 def time_left(deadline: datetime) -> SafeString:
     left = deadline - timezone.now()
     if left >= MINUTE:
-        words = _("%(time)s left") % {"time": timeuntil(deadline, depth=1)}
+        units = 2 if left.days else 1  # Or 47 hours would read as one day.
+        words = _("%(time)s left") % {"time": timeuntil(deadline, depth=units)}
     else:
         words = _("Under a minute left") if left > timedelta() else _("Time is up")
     style = "urgent" if left < URGENT else ""

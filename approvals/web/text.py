@@ -10,7 +10,8 @@ from django.utils.translation import gettext as _
 from audit import values
 from audit.values import Json
 
-MAX_NESTING = 3  # Deeper than this, a value reads better as JSON.
+MAX_NESTING = 3  # Deeper or longer than these, a value reads better as JSON.
+MAX_MEMBERS = 200
 
 _HIDDEN = regex.compile(
     r"""
@@ -26,8 +27,7 @@ _HIDDEN = regex.compile(
     """,
     regex.VERBOSE,
 )
-_NAME = r"[\w-]{1,63}+(?:\.[\w-]{1,63}+){1,20}"
-_HOST = regex.compile(rf"(?<=@|//){_NAME}|^{_NAME}(?=[/:]|$)")
+_HOST = regex.compile(r"(?:@|//)([\w.-]{1,253})|^([\w.-]{1,253})(?=[/:]|$)")
 _READS_AS_OTHER = regex.compile(r"|true|false|null|-?\d[\d.eE+-]*|\[\]|\{\}|\s.*|.*\s", regex.S)
 
 
@@ -50,7 +50,7 @@ def value(item: Json, depth: int = 0) -> SafeString:
         return format_html('<span class="text{}">{}</span>{}', quoted, plain(item), note)
     if not item or not isinstance(item, dict | list):
         return format_html('<code class="literal">{}</code>', values.dump(item))
-    if depth >= MAX_NESTING:
+    if depth >= MAX_NESTING or len(item) > MAX_MEMBERS:
         return as_json(item)
     if isinstance(item, list):
         items = format_html_join("", "<li>{}</li>", ([value(each, depth + 1)] for each in item))
@@ -71,11 +71,14 @@ def hidden_characters(item: Json) -> list[str]:
 
 def foreign_hosts(item: Json) -> dict[str, str]:
     """Each host name that isn't ASCII, with its punycode."""
-    hosts = (host for text in _texts(item) for host in _HOST.findall(text))
+    texts = (text for text in _texts(item) if not text.isascii())
+    hosts = dict.fromkeys(
+        "".join(found).strip(".") for text in texts for found in _HOST.findall(text)
+    )
     return {
         host: ".".join(map(_punycode, host.lower().split(".")))
         for host in hosts
-        if not host.isascii()
+        if "." in host and not host.isascii()
     }
 
 
