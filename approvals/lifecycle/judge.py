@@ -1,14 +1,14 @@
 """From a request to a verdict and its preview. It reads the target, and writes nothing."""
 
 import logging
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Final
 
 from django.utils import timezone
 
 from approvals.models import Action, Revision
 from approvals.models.action import Proposal
-from approvals.models.masking import Mask
+from approvals.models.masking import MAX_SECRETS, Mask
 from approvals.models.preview import Preview
 from approvals.policy import admission
 from approvals.policy.call import Call, Request
@@ -47,6 +47,9 @@ def judge(workspace: Workspace, request: Request, before: Json = READ_IT) -> Jud
     """Never raises: an error denies."""
     tool = workspace.tools.get(request.tool)
     secret_paths = tool.secret if tool else ()
+    if Mask.of(request.arguments, secret_paths).is_too_large:
+        reason = f"The secret arguments hold more than {MAX_SECRETS} values."
+        return Judgement(replace(request, arguments={}), Verdict(Effect.DENY, reason))
     call = None
     try:
         call = admission.admit(request, workspace.agents.get(request.agent), tool)

@@ -8,6 +8,7 @@ from audit import values
 from audit.values import Json
 
 MASK = "••••••"
+MAX_SECRETS = 100  # In one call. Each is looked for in every string that is shown.
 
 
 class Mask:
@@ -20,6 +21,10 @@ class Mask:
     def of(cls, arguments: dict[str, Json], secret_paths: Iterable[str]) -> "Mask":
         found = (lookup(arguments, path) for path in secret_paths)
         return cls(value for value in found if value is not MISSING)
+
+    @property
+    def is_too_large(self) -> bool:
+        return len(set(_texts(self.secrets))) > MAX_SECRETS
 
     def text(self, text: str) -> str:
         for spelling in self._spellings:
