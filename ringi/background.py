@@ -37,7 +37,7 @@ def worker() -> Iterator[threading.Thread]:
         yield thread
     finally:
         # As Celery's own signal handler does. Stopping it from this thread would race its loop.
-        state.should_stop = 0
+        state.should_stop = 0  # type: ignore[assignment]
         thread.join(STOP_SECONDS)
 
 

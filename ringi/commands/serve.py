@@ -14,6 +14,7 @@ from django.conf import settings
 
 from ringi.commands.boot import boot
 
+STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM)
 port_option = click.option("--port", type=click.IntRange(1, 65535), default=8000, show_default=True)
 
 
@@ -99,6 +100,9 @@ def _serve(host: str, port: int, once_listening: Callable[[], None] = lambda: No
     except TypeError:
         raise click.ClickException(f"{host} is not a host name.") from None
     server = Server()
+    # uvicorn does this too, but only once it runs, which is after we say that we are up.
+    for number in STOP_SIGNALS:
+        signal.signal(number, server.handle_exit)
     once_listening()
     click.echo(f"Ringi is at {settings.PUBLIC_URL}. Press Ctrl-C to stop.")
     server.run([listener])
@@ -106,7 +110,7 @@ def _serve(host: str, port: int, once_listening: Callable[[], None] = lambda: No
 
 def _wait_for_signal(message: str, thread: threading.Thread) -> None:
     stop = threading.Event()
-    for number in (signal.SIGINT, signal.SIGTERM):
+    for number in STOP_SIGNALS:
         signal.signal(number, lambda *_: stop.set())
     click.echo(f"{message} Press Ctrl-C to stop.")
     while not stop.wait(1):
