@@ -111,3 +111,16 @@ def test_replacing_a_secret_does_not_unmask_an_echo_of_the_old_one(site, reviewe
     action = site.agent("a").submit("login", {"password": "hunter2", "note": "It is hunter2"})
     assert "note" in reviewer.edit(action, password="other").expect(422)["detail"]
     assert "hunter2" not in reviewer.edit(action, password="other", note="Hi").expect(200).text
+
+
+def test_a_call_with_too_many_secrets_to_mask_is_denied_and_keeps_none(site):
+    tools = {"vault.fill": {"level": "L3", "secret": "keys"}}
+    rules = [{"name": "all", "effect": "allow"}]
+    site.apply(tools=tools, agents={"filler": {"tools": ["*"]}}, rules=rules)
+    agent = site.agent("filler")
+    keys = [f"key-{number}" for number in range(101)]
+
+    assert agent.submit("vault.fill", {"keys": keys[:100]})["verdict"] == "allow"
+    denied = agent.submit("vault.fill", {"keys": keys})
+    assert (denied["verdict"], denied["arguments"]) == ("deny", {})
+    assert "100" in denied["reason"]
