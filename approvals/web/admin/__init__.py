@@ -1,0 +1,1 @@
+"""The pages of admins, which auditors may read too."""
