@@ -21,25 +21,6 @@ class Migration(migrations.Migration):
 
     operations = [
         migrations.CreateModel(
-            name="TargetLock",
-            fields=[
-                ("target_hash", models.TextField(primary_key=True, serialize=False)),
-                ("action_id", models.UUIDField(db_index=True)),
-                ("holder", models.UUIDField()),
-                ("until", models.DateTimeField()),
-            ],
-        ),
-        migrations.CreateModel(
-            name="WorkspaceVersion",
-            fields=[
-                ("number", models.PositiveIntegerField(primary_key=True, serialize=False)),
-                ("at", models.DateTimeField(default=django.utils.timezone.now)),
-                ("author", models.TextField()),
-                ("content", audit.fields.ExactJSONField()),
-                ("hash", models.TextField(db_index=True)),
-            ],
-        ),
-        migrations.CreateModel(
             name="User",
             fields=[
                 (
@@ -136,6 +117,44 @@ class Migration(migrations.Migration):
             },
             managers=[
                 ("objects", django.contrib.auth.models.UserManager()),
+            ],
+        ),
+        migrations.CreateModel(
+            name="TargetLock",
+            fields=[
+                ("target_hash", models.TextField(primary_key=True, serialize=False)),
+                ("action_id", models.UUIDField(db_index=True)),
+                ("holder", models.UUIDField()),
+                ("until", models.DateTimeField()),
+            ],
+        ),
+        migrations.CreateModel(
+            name="WorkspaceVersion",
+            fields=[
+                ("number", models.PositiveIntegerField(primary_key=True, serialize=False)),
+                ("at", models.DateTimeField(default=django.utils.timezone.now)),
+                ("author", models.TextField()),
+                ("in_browser", models.BooleanField(default=False)),
+                ("changes", audit.fields.ExactJSONField(default=list)),
+                ("content", audit.fields.ExactJSONField()),
+                ("hash", models.TextField(db_index=True)),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Draft",
+            fields=[
+                (
+                    "admin",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        primary_key=True,
+                        related_name="draft",
+                        serialize=False,
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                ("since", models.PositiveIntegerField()),
+                ("edits", audit.fields.ExactJSONField(default=list)),
             ],
         ),
         migrations.CreateModel(

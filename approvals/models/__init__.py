@@ -1,5 +1,6 @@
 from approvals.models.action import Action, Revision, Status
 from approvals.models.decision import Choice, Decision
+from approvals.models.draft import Draft
 from approvals.models.target_lock import TargetLock
 from approvals.models.token import AgentCaller, Caller, Token
 from approvals.models.user import User
@@ -11,6 +12,7 @@ __all__ = [
     "Caller",
     "Choice",
     "Decision",
+    "Draft",
     "Revision",
     "Status",
     "TargetLock",

@@ -10,5 +10,7 @@ class WorkspaceVersion(models.Model):
     number = models.PositiveIntegerField(primary_key=True)
     at = models.DateTimeField(default=timezone.now)
     author = models.TextField()
+    in_browser = models.BooleanField(default=False)
+    changes = ExactJSONField(default=list)  # The verb, kind and name of each.
     content = ExactJSONField()
     hash = models.TextField(db_index=True)

@@ -10,6 +10,7 @@ from approvals.policy import schemas
 from audit.values import Json
 
 Target = str | list[str] | None
+DeclaredAction = Literal["read", "draft", "write", "external", "delete"]
 Source = Literal["server", "agent", "assumed"]
 
 
@@ -27,7 +28,7 @@ class Declared(BaseModel):
     """What the agent says of its call. It counts only where the definition is silent."""
 
     target: Target = None
-    action: Literal["read", "draft", "write", "external", "delete"] | None = None
+    action: DeclaredAction | None = None
     estimated_items: int | None = None
 
 

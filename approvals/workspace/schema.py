@@ -8,6 +8,7 @@ from pydantic_core import ErrorDetails
 
 from agents.agent import Agent
 from agents.definitions import Definition, Level
+from approvals.policy.cases import Case
 from approvals.policy.patterns import matches
 from approvals.policy.rules import Rule
 from approvals.tools.tool import Reference, Tool
@@ -44,6 +45,7 @@ class Workspace(Definition):
     tools: dict[Name, Tool] = {}
     agents: dict[Name, Agent] = {}
     rules: tuple[Rule, ...] = ()
+    tests: tuple[Case, ...] = ()
 
     @classmethod
     def checked(cls, content: dict[str, Json]) -> "Workspace":

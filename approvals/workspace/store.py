@@ -11,7 +11,7 @@ from django.db import IntegrityError, transaction
 from agents.definitions import Definition
 from approvals.models import Token, WorkspaceVersion
 from approvals.policy.rules import DEFAULT_GROUP, Effect
-from approvals.workspace import people
+from approvals.workspace import people, replay
 from approvals.workspace.schema import Invalid, Problem, Workspace
 from audit import log, values
 from audit.log import Actor
@@ -51,6 +51,8 @@ def current() -> Saved:
 
 
 def as_of(number: int) -> Workspace:
+    if number == 0:
+        return Workspace()
     return _parsed(WorkspaceVersion.objects.values_list("hash", flat=True).get(number=number))
 
 
@@ -65,6 +67,13 @@ def plan(sections: dict[str, Json]) -> Plan:
     workspace = Workspace.checked(base.workspace.content() | sections)
     if "tools" in sections and (problems := list(_broken_connectors(workspace))):
         raise Invalid(problems)
+    return plan_for(base, workspace)
+
+
+def plan_for(base: Saved, workspace: Workspace) -> Plan:
+    """Raises `Invalid` if one of the workspace's tests fails."""
+    if problems := list(replay.failed_tests(workspace)):
+        raise Invalid(problems)
     return Plan(base, workspace, list(_changes(base.workspace, workspace)))
 
 
@@ -77,7 +86,12 @@ def save(plan: Plan, *, actor: Actor) -> None:
     hash = values.fingerprint(values.dump(content))
     try:
         WorkspaceVersion.objects.create(
-            number=number, author=actor.name, content=content, hash=hash
+            number=number,
+            author=actor.name,
+            in_browser=actor.kind == "person",
+            changes=[[change.verb, change.kind, change.name] for change in plan.changes],
+            content=content,
+            hash=hash,
         )
     except IntegrityError:
         raise Overtaken("The workspace was changed by someone else just now.") from None
@@ -108,6 +122,7 @@ def _definitions(workspace: Workspace) -> dict[tuple[str, str], Definition]:
         **{("tool", name): tool for name, tool in workspace.tools.items()},
         **{("agent", name): agent for name, agent in workspace.agents.items()},
         **{("rule", rule.name): rule for rule in workspace.rules},
+        **{("test", case.name): case for case in workspace.tests},
     }
 
 

@@ -1,0 +1,29 @@
+"""The workspace's tests: a call, and the verdict that it must get."""
+
+from agents.definitions import Definition, Text
+from approvals.policy.call import Declared, DeclaredAction, Request, Target
+from approvals.policy.rules import Effect
+from audit.values import Json
+
+
+class Case(Definition):
+    agent: Text
+    tool: Text
+    arguments: dict[str, Json] = {}
+    before: Json = None
+    on_behalf_of: str = ""
+    target: Target = None
+    action: DeclaredAction | None = None
+    estimated_items: int | None = None
+    expect: Effect
+
+    @property
+    def name(self) -> str:
+        return f"{self.agent} → {self.tool} ({self.content_hash[:8]})"
+
+    @property
+    def request(self) -> Request:
+        declared = Declared(
+            target=self.target, action=self.action, estimated_items=self.estimated_items
+        )
+        return Request(self.agent, self.tool, self.arguments, declared, self.on_behalf_of)

@@ -1,0 +1,90 @@
+"""A workspace's verdicts on its tests and on past actions. Nothing here calls out."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+from datetime import datetime
+from uuid import UUID
+
+from django.utils import timezone
+
+from approvals.models import Action
+from approvals.policy.admission import admit
+from approvals.policy.call import Call, Declared, Request
+from approvals.policy.cases import Case
+from approvals.policy.denial import Denied
+from approvals.policy.rules import Effect, Rule
+from approvals.policy.shifts import Shift, shift
+from approvals.policy.verdict import Verdict, decide
+from approvals.workspace.schema import Problem, Workspace
+from audit import values
+from audit.values import Json
+
+MAX_ACTIONS = 10_000
+COLUMNS = ("id", "agent", "tool", "arguments_text", "declared", "on_behalf_of", "before")
+
+
+class Table:
+    """One workspace, asked about many calls."""
+
+    def __init__(self, workspace: Workspace) -> None:
+        self.workspace = workspace
+        self._covering: dict[tuple[str, str], list[Rule]] = {}
+
+    def definitions(self, request: Request) -> list[str | None]:
+        found = self.workspace.agents.get(request.agent), self.workspace.tools.get(request.tool)
+        return [each and each.content_hash for each in found]
+
+    def admit(self, request: Request) -> Call | Verdict:
+        agents, tools = self.workspace.agents, self.workspace.tools
+        try:
+            return admit(request, agents.get(request.agent), tools.get(request.tool))
+        except Denied as denial:
+            return Verdict(Effect.DENY, str(denial))
+
+    def decide(self, call: Call | Verdict, before: Json, now: datetime) -> Verdict:
+        if isinstance(call, Verdict):
+            return call
+        if (pair := (call.agent, call.tool)) not in self._covering:
+            self._covering[pair] = [
+                rule
+                for rule in self.workspace.rules
+                if rule.covers(*pair, call.level, call.environment)
+            ]
+        return decide(call, self._covering[pair], before=before, now=now)
+
+    def verdict(self, case: Case) -> Verdict:
+        return self.decide(self.admit(case.request), case.before, timezone.now())
+
+
+def failed_tests(workspace: Workspace) -> Iterator[Problem]:
+    table = Table(workspace)
+    for index, case in enumerate(workspace.tests):
+        if (verdict := table.verdict(case)).effect != case.expect:
+            outcome = f"expects {case.expect} but gets {verdict.effect}. {verdict.reason}"
+            yield Problem(("tests", index), f"the test {case.name} {outcome}")
+
+
+@dataclass(frozen=True)
+class Replay:
+    count: int
+    shifts: dict[Shift, list[UUID]]  # Looser first; in each, the newest action first.
+    unread: int  # Denied before their target was read, so that `before` is unknown.
+
+
+def replay(today: Workspace, draft: Workspace) -> Replay:
+    """Both tables' verdicts on the latest actions, each as of when it was submitted."""
+    old, new = Table(today), Table(draft)
+    shifts: defaultdict[Shift, list[UUID]] = defaultdict(list)
+    rows = Action.objects.order_by("-created_at", "-id").values_list(*COLUMNS, "created_at")
+    count = unread = 0
+    for id, agent, tool, text, declared, person, before, at in rows[:MAX_ACTIONS].iterator(500):
+        request = Request(agent, tool, values.load(text), Declared(**declared), person)
+        call = old.admit(request)
+        again = call if old.definitions(request) == new.definitions(request) else new.admit(request)
+        if moved := shift(old.decide(call, before, at), new.decide(again, before, at)):
+            shifts[moved].append(id)
+        count += 1
+        unread += before is None and isinstance(again, Call) and bool(draft.tools[tool].read)
+    ordered = sorted(shifts, key=lambda each: (not each.is_looser, each.new, each.old))
+    return Replay(count, {each: shifts[each] for each in ordered}, unread)
