@@ -4,7 +4,7 @@ INSTALL := --quiet --compile-bytecode --python .venv --constraint constraints.tx
 # The demo has a home of its own, so that it never touches a workspace of yours.
 DEMO_HOME := $(or $(RINGI_HOME),.ringi/demo)
 
-.PHONY: demo install test lint constraints
+.PHONY: demo install test test-slow lint constraints
 
 demo: .venv/.server
 	@RINGI_HOME="$(DEMO_HOME)" $(BIN)/ringi demo $(if $(PORT),--port $(PORT))
@@ -12,7 +12,10 @@ demo: .venv/.server
 install: .venv/.server
 
 test: .venv/.dev
-	$(BIN)/pytest -n 2 $(ARGS)
+	$(BIN)/pytest -n 2 -m "not slow" $(ARGS)
+
+test-slow: .venv/.dev
+	$(BIN)/pytest -n 2 -m slow $(ARGS)
 
 lint: .venv/.dev
 	$(BIN)/ruff check .

@@ -10,6 +10,15 @@ from tests.support.services import Postgres, Redis
 from tests.support.stand_ins import Desk, Service
 
 
+def pytest_addoption(parser):
+    parser.addoption("--without-public-data", action="store_true")
+
+
+def pytest_collection_modifyitems(config, items):
+    if config.option.without_public_data:
+        items[:] = [item for item in items if not item.get_closest_marker("public_data")]
+
+
 @pytest.hookimpl(wrapper=True)
 def pytest_runtest_makereport():
     report = yield

@@ -33,7 +33,7 @@ class Table:
 
     def definitions(self, request: Request) -> list[str | None]:
         found = self.workspace.agents.get(request.agent), self.workspace.tools.get(request.tool)
-        return [each and each.content_hash for each in found]
+        return [each.content_hash if each else None for each in found]
 
     def admit(self, request: Request) -> Call | Verdict:
         agents, tools = self.workspace.agents, self.workspace.tools

@@ -11,6 +11,8 @@ from tests.support.waiting import eventually
 PARTS = ("web", "worker", "scheduler")
 COMMENT = "Phone them instead."
 
+pytestmark = pytest.mark.slow
+
 
 def in_the_inbox(page, url, title):
     link = page.get_by_role("link", name=title)
