@@ -10,6 +10,7 @@ from django.utils import timezone
 
 from approvals.lifecycle import target_locks, transitions
 from approvals.lifecycle.errors import Conflict
+from approvals.lifecycle.freeze import is_frozen
 from approvals.lifecycle.judge import Judgement, judge, revise
 from approvals.lifecycle.withdraw import expire_locked
 from approvals.models import Action, AgentCaller, Status, User, access
@@ -37,6 +38,8 @@ def claim_as_agent(action: Action, *, claim_key: str = "") -> Action:
         return action
     with transaction.atomic():
         action = transitions.lock_action(action)
+        if action.status in (Status.APPROVED, Status.RUNNING) and is_frozen(action.agent):
+            raise Conflict(f"The agent {action.agent} is frozen. Claim again once it is unfrozen.")
         same_key = claim_key and hmac.compare_digest(claim_key.encode(), action.claim_key.encode())
         now = timezone.now()
         if same_key and (action.lease_until or now) > now and was_claimed(action):
@@ -55,14 +58,18 @@ def claim(
     action: Action, actor: Actor, *, claim_key: str = "", holder: UUID | None = None
 ) -> tuple[Action, bool]:
     """The action as it now is, and whether this caller is the one to run it."""
-    if action.status != Status.APPROVED:
+    if action.status != Status.APPROVED or is_frozen(action.agent):
         return action, False
     seen_digest = action.digest
     before = _read_again(action)
     with transaction.atomic():
         action = transitions.lock_action(action)
         expire_locked(action)
-        if action.status != Status.APPROVED or action.digest != seen_digest:
+        if (
+            action.status != Status.APPROVED
+            or action.digest != seen_digest
+            or is_frozen(action.agent)
+        ):
             return action, False
         workspace = store.current().workspace
         if (

@@ -10,6 +10,7 @@ from django.utils import timezone
 
 from approvals.lifecycle import outcomes, target_locks, transitions
 from approvals.lifecycle.claim import claim, outdated, was_claimed
+from approvals.lifecycle.freeze import is_frozen
 from approvals.models import Action, Status
 from approvals.policy import admission
 from approvals.tools import calling
@@ -68,7 +69,7 @@ def _claim(action: Action) -> tuple[Action, bool]:
 @transaction.atomic
 def _take_over(action: Action) -> tuple[Action, bool]:
     action = transitions.lock_action(action)
-    if not outcomes.has_lapsed(action) or not may_retry(action):
+    if not outcomes.has_lapsed(action) or not may_retry(action) or is_frozen(action.agent):
         return action, False
     action.tries += 1
     action.due_at, action.lease_until = None, timezone.now() + _tool(action).lease

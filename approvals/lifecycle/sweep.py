@@ -12,6 +12,7 @@ from django.utils import timezone
 from agents.models import Run, RunKind, RunStatus
 from approvals.lifecycle import outcomes, runs, transitions, wake
 from approvals.lifecycle.execute import may_retry
+from approvals.lifecycle.freeze import frozen
 from approvals.lifecycle.withdraw import expire
 from approvals.models import Action, Status
 from approvals.models.action import NOT_STARTED, OPEN
@@ -31,7 +32,7 @@ def sweep() -> None:
     _each(Action.objects.filter(status__in=NOT_STARTED, expires_at__lte=now), expire)
     _each(Action.objects.filter(status=Status.RUNNING, lease_until__lte=now), _lapse)
     _each(_idle_runs(), _finish)
-    _wake_due(Action.objects.all(), wake.EXECUTE)
+    _wake_due(Action.objects.exclude(frozen()), wake.EXECUTE)
     _wake_due(Run.objects.all(), wake.RESUME)
 
 

@@ -120,6 +120,23 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="Freeze",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("agent", models.TextField(blank=True, unique=True)),
+                ("by", models.TextField()),
+                ("at", models.DateTimeField(default=django.utils.timezone.now)),
+            ],
+            options={
+                "ordering": ("agent",),
+            },
+        ),
+        migrations.CreateModel(
             name="TargetLock",
             fields=[
                 ("target_hash", models.TextField(primary_key=True, serialize=False)),

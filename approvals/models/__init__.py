@@ -1,6 +1,7 @@
 from approvals.models.action import Action, Revision, Status
 from approvals.models.decision import Choice, Decision
 from approvals.models.draft import Draft
+from approvals.models.freeze import Freeze
 from approvals.models.target_lock import TargetLock
 from approvals.models.token import AgentCaller, Caller, Token
 from approvals.models.user import User
@@ -13,6 +14,7 @@ __all__ = [
     "Choice",
     "Decision",
     "Draft",
+    "Freeze",
     "Revision",
     "Status",
     "TargetLock",

@@ -11,10 +11,11 @@ from django.core.paginator import Page, Paginator
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.utils.cache import add_never_cache_headers
+from django.utils.functional import SimpleLazyObject
 from django_htmx.http import HttpResponseClientRefresh
 
 from approvals.lifecycle.errors import Conflict, NotYours, Refused
-from approvals.models import Action, User, access
+from approvals.models import Action, Freeze, User, access
 from approvals.models.action import NEEDS_PERSON
 
 PAGE_SIZE = 30
@@ -36,7 +37,15 @@ def middleware(get_response: View) -> View:
 
 
 def context(request: HttpRequest) -> dict[str, Any]:
-    return {"demo": settings.DEMO, "waiting_count": partial(_count, request)}
+    return {
+        "demo": settings.DEMO,
+        "waiting_count": partial(_count, request),
+        "freezes": SimpleLazyObject(_freezes),
+    }
+
+
+def _freezes() -> dict[str, Freeze]:
+    return {each.agent: each for each in Freeze.objects.all()}
 
 
 def _count(request: HttpRequest) -> int:

@@ -1,10 +1,11 @@
 from django.urls import URLPattern, path
 
-from approvals.web.admin import draft
+from approvals.web.admin import draft, freeze
 
 urlpatterns: list[URLPattern] = [
     path("draft", draft.review, name="draft"),
     # (2) overview, tools, agents, try
     # (4) notifications
-    # (5) people, tokens, freeze, audit
+    path("freeze", freeze.page, name="freeze"),
+    # (5) people, tokens, audit
 ]
