@@ -8,12 +8,12 @@ from uuid import UUID
 from django.db import transaction
 from django.utils import timezone
 
-from approvals.lifecycle import target_locks, transitions
+from approvals.lifecycle import target_locks, transitions, votes
 from approvals.lifecycle.errors import Conflict
 from approvals.lifecycle.freeze import is_frozen
 from approvals.lifecycle.judge import Judgement, judge, revise
 from approvals.lifecycle.withdraw import expire_locked
-from approvals.models import Action, AgentCaller, Status, User, access
+from approvals.models import Action, AgentCaller, Status
 from approvals.policy import admission, quorum
 from approvals.policy.denial import Denied
 from approvals.policy.rules import Effect
@@ -123,7 +123,8 @@ def was_claimed(action: Action) -> bool:
 
 def _tampering(action: Action, expected: tuple[str, ...] = ("action.approved",)) -> str | None:
     """Trust the log, which can't be written without the key, over the action's row."""
-    last = Event.objects.filter(action_id=action.pk).order_by("seq").last()
+    events = Event.objects.filter(action_id=action.pk).exclude(name__startswith="grant.")
+    last = events.order_by("seq").last()
     if last is None or last.name not in expected or not log.is_authentic(last):
         return "The audit log holds no approval of this action that is still unused."
     approved = last.details["digest"], last.details["approved_by"]
@@ -134,8 +135,8 @@ def _tampering(action: Action, expected: tuple[str, ...] = ("action.approved",))
 
 
 def _voters(action: Action) -> list[quorum.Voter]:
-    people = User.objects.filter(username__in=action.approved_by).prefetch_related("groups")
-    return [access.as_voter(person, action) for person in people]
+    voters = (vote.voter for vote in votes.standing(action, lock=True))
+    return [voter for voter in voters if voter.name in action.approved_by]
 
 
 def _objection(action: Action, workspace: Workspace) -> str | None:
@@ -143,7 +144,7 @@ def _objection(action: Action, workspace: Workspace) -> str | None:
         return "Its run has ended."
     voters = _voters(action)
     if not quorum.is_met(action.requirements, voters):
-        return "Someone who approved it is no longer eligible to."
+        return "Someone who approved it is no longer eligible to, or their grant has ended."
     verdict = judge(workspace, action.request, action.before).verdict
     if verdict.effect == Effect.DENY:
         return f"The permission table now denies it. {verdict.reason}"

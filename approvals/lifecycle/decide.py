@@ -5,7 +5,7 @@ from dataclasses import replace
 from django.db import transaction
 from django.utils import timezone
 
-from approvals.lifecycle import transitions
+from approvals.lifecycle import grants, transitions, votes
 from approvals.lifecycle.claim import outdated
 from approvals.lifecycle.errors import Conflict, NotYours, Unacceptable
 from approvals.lifecycle.judge import judge, revise
@@ -22,30 +22,40 @@ from audit.values import Json
 OWN_REQUEST = "This call is made for you, and its rule doesn't let you approve or edit your own."
 
 
-def approve(action: Action, *, reviewer: User, seen_digest: str, comment: str = "") -> Action:
+def approve(
+    action: Action,
+    *,
+    reviewer: User,
+    seen_digest: str,
+    comment: str = "",
+    in_bulk: bool = False,
+    grant: grants.Terms | None = None,
+) -> Action:
+    """With `grant`, the vote also stands for later calls like this one."""
     expire(action)
     with transaction.atomic():
         action = transitions.lock_action(action)
         _check_theirs(action, reviewer, permitted=access.may_approve(reviewer, action))
         _check_undecided(action, seen_digest)
-        votes = action.decisions.filter(digest=action.digest).select_related("by")
-        people = [vote.by for vote in votes]
-        if reviewer in people:
+        if in_bulk and action.is_irreversible:
+            raise Unacceptable("This can't be undone, so it has to be approved on its own page.")
+        cast = votes.standing(action, lock=True)
+        if any(vote.voter.name == reviewer.username for vote in cast):
             raise Conflict("You have already approved this. It is waiting for someone else.")
         _vote(action, reviewer, Choice.APPROVE, comment)
-        transitions.record(action, "action.voted", reviewer.actor)
-        voters = [access.as_voter(person, action) for person in [*people, reviewer]]
-        if quorum.is_met(action.requirements, voters):
-            counted = [v for v in voters if any(each.accepts(v) for each in action.requirements)]
-            action.approved_by = [voter.name for voter in counted]
-            window = min(each.start_within for each in action.requirements)
-            action.expires_at = timezone.now() + window
-            reason = f"Approved by {', '.join(action.approved_by)}."
-            transitions.move(action, Status.APPROVED, reason, reviewer.actor)
+        transitions.record(action, votes.VOTED, reviewer.actor, in_bulk=in_bulk)
+        if grant:
+            grants.make(action, grant, reviewer=reviewer)
+        cast.append(votes.Vote(access.as_voter(reviewer, action)))
+        if quorum.is_met(action.requirements, [vote.voter for vote in cast]):
+            votes.carry(action, cast, reviewer.actor)
+            transitions.follow(action.run)
         return action
 
 
-def reject(action: Action, *, reviewer: User, seen_digest: str, comment: str = "") -> Action:
+def reject(
+    action: Action, *, reviewer: User, seen_digest: str, comment: str = "", in_bulk: bool = False
+) -> Action:
     expire(action)
     with transaction.atomic():
         action = transitions.lock_action(action)
@@ -53,7 +63,7 @@ def reject(action: Action, *, reviewer: User, seen_digest: str, comment: str = "
         _check_undecided(action, seen_digest)
         _vote(action, reviewer, Choice.REJECT, comment)
         reason = f"Rejected by {reviewer.username}" + (f": {comment}" if comment else ".")
-        transitions.move(action, Status.REJECTED, reason, reviewer.actor)
+        transitions.move(action, Status.REJECTED, reason, reviewer.actor, in_bulk=in_bulk)
         return action
 
 

@@ -6,7 +6,7 @@ from typing import Final
 
 from django.utils import timezone
 
-from approvals.models import Action, Revision
+from approvals.models import Action, Revision, search
 from approvals.models.action import Proposal
 from approvals.models.masking import MAX_SECRETS, Mask
 from approvals.models.preview import Preview
@@ -87,6 +87,7 @@ def adopt(action: Action, judgement: Judgement) -> None:
     action.rules = [{"name": name, "version": version} for name, version in cited]
     action.verdict = Effect.APPROVAL if requirements else verdict.effect
     action.digest = action.compute_digest()
+    action.search_text = search.text_of(action)
 
 
 def revise(action: Action, judgement: Judgement, *, edited_by: str = "") -> None:

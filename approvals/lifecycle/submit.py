@@ -7,10 +7,11 @@ from django.db import IntegrityError, transaction
 from django.utils import timezone
 
 from agents.models import LIVE, Run, RunKind, RunStatus
-from approvals.lifecycle import transitions
+from approvals.lifecycle import grants, transitions, votes
 from approvals.lifecycle.errors import Conflict
 from approvals.lifecycle.judge import Judgement, adopt, judge
 from approvals.models import Action, AgentCaller, Status
+from approvals.policy import quorum
 from approvals.policy.call import Request
 from approvals.policy.rules import Effect
 from approvals.policy.verdict import Verdict
@@ -78,14 +79,24 @@ def create(action: Action, judgement: Judgement, saved: Saved) -> None:
     if verdict.effect == Effect.DENY:
         transitions.set_status(action, Status.DENIED, verdict.reason, actor)
     elif verdict.effect == Effect.APPROVAL:
-        action.expires_at = timezone.now() + min(each.expires_in for each in action.requirements)
-        transitions.set_status(action, Status.PENDING, verdict.reason, actor)
-        transitions.route(action, (each.group for each in action.requirements))
+        _hold(action, judgement, actor)
     else:
         # Behind a call that waits for a person, it would expire for no fault of its own.
         if not (action.is_server_run and transitions.is_queued(action)):
             action.expires_at = timezone.now() + verdict.start_within
         transitions.set_status(action, Status.APPROVED, verdict.reason, actor)
+
+
+def _hold(action: Action, judgement: Judgement, actor: log.Actor) -> None:
+    """Grants vote first, so that an action which they carry is never pending."""
+    assert judgement.call is not None
+    granted = votes.standing(action) if grants.cast(action, judgement.call) else []
+    if granted and quorum.is_met(action.requirements, [vote.voter for vote in granted]):
+        votes.carry(action, granted, log.SYSTEM)
+    else:
+        action.expires_at = timezone.now() + min(each.expires_in for each in action.requirements)
+        transitions.set_status(action, Status.PENDING, judgement.verdict.reason, actor)
+    transitions.route(action, (each.group for each in action.requirements))
 
 
 def _earlier(submission: Submission) -> Action | None:

@@ -2,6 +2,8 @@ from approvals.models.action import Action, Revision, Status
 from approvals.models.decision import Choice, Decision
 from approvals.models.draft import Draft
 from approvals.models.freeze import Freeze
+from approvals.models.grant import Grant
+from approvals.models.saved_reason import SavedReason
 from approvals.models.target_lock import TargetLock
 from approvals.models.token import AgentCaller, Caller, Token
 from approvals.models.user import User
@@ -15,7 +17,9 @@ __all__ = [
     "Decision",
     "Draft",
     "Freeze",
+    "Grant",
     "Revision",
+    "SavedReason",
     "Status",
     "TargetLock",
     "Token",

@@ -4,6 +4,7 @@ from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from agents.models import Run
 from approvals.models.action import Action
+from approvals.models.grant import Grant
 from approvals.models.masking import Mask
 from approvals.models.token import AgentCaller, Caller
 from approvals.models.user import User
@@ -78,6 +79,14 @@ def may_steer(caller: Caller, run: Run) -> bool:
     if isinstance(caller, AgentCaller):
         return caller.name == run.agent
     return caller.is_admin or caller.username in (run.started_by, run.on_behalf_of)
+
+
+def visible_grants(person: User) -> QuerySet[Grant]:
+    return Grant.objects.all() if person.sees_everything else person.grants.all()
+
+
+def may_revoke(person: User, grant: Grant) -> bool:
+    return person.is_admin or grant.by_id == person.pk
 
 
 def run_mask(run: Run) -> Mask:

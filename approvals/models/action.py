@@ -115,6 +115,7 @@ class Action(Proposal):
     stated_reason = models.TextField(blank=True)
     context = models.TextField(blank=True)
     on_behalf_of = models.TextField(blank=True)
+    search_text = models.TextField(blank=True)  # What its page shows, masked and case-folded.
     salt = models.TextField(default=new_salt)  # Keeps the digest from confirming a guessed secret.
 
     verdict = models.TextField()
@@ -166,6 +167,12 @@ class Action(Proposal):
     @property
     def changes_things(self) -> bool:
         return bool(self.level) and Level(self.level).changes_things
+
+    @property
+    def is_irreversible(self) -> bool:
+        """A read or a draft leaves nothing to undo, whatever its definition says."""
+        preview = self.preview
+        return self.changes_things and preview is not None and preview.is_irreversible
 
     @property
     def is_overdue(self) -> bool:

@@ -2,6 +2,7 @@ from django.db import models
 from django.utils import timezone
 
 from approvals.models.action import Action
+from approvals.models.grant import Grant
 from approvals.models.user import User
 
 
@@ -15,6 +16,7 @@ class Decision(models.Model):
 
     action = models.ForeignKey(Action, models.CASCADE, related_name="decisions")
     by = models.ForeignKey(User, models.PROTECT, related_name="decisions")
+    grant = models.ForeignKey(Grant, models.PROTECT, null=True, related_name="votes")
     choice = models.TextField(choices=Choice)
     comment = models.TextField(blank=True)
     digest = models.TextField()
@@ -23,5 +25,10 @@ class Decision(models.Model):
     class Meta:
         ordering = ("id",)
         constraints = (
-            models.UniqueConstraint("action", "by", "digest", "choice", name="one_vote_each"),
+            models.UniqueConstraint(
+                fields=["action", "by", "digest", "choice"],
+                name="one_vote_each",
+                condition=models.Q(grant=None),
+            ),
+            models.UniqueConstraint("action", "grant", name="one_use_an_action"),
         )

@@ -8,7 +8,7 @@ from itertools import pairwise
 
 from django.utils.translation import gettext as _
 
-from approvals.lifecycle import claim
+from approvals.lifecycle import claim, votes
 from approvals.models import Action, Choice, Decision, Revision, Status, User, access
 from approvals.models.action import NOT_STARTED
 from approvals.models.preview import Change
@@ -44,9 +44,13 @@ class Evidence:
 
     @cached_property
     def approvals(self) -> list[Decision]:
-        """Those that still count."""
+        """Those that still count, or did when it was decided."""
         current = (vote for vote in self.decisions if vote.digest == self.action.digest)
-        return [vote for vote in current if vote.choice == Choice.APPROVE]
+        given = [vote for vote in current if vote.choice == Choice.APPROVE]
+        if self.action.status == Status.PENDING and any(vote.grant_id for vote in given):
+            holding = {vote.grant for vote in votes.standing(self.action)}
+            return [vote for vote in given if not vote.grant_id or str(vote.grant_id) in holding]
+        return list({vote.by: vote for vote in given}.values())
 
     @property
     def progress(self) -> list[Progress]:
@@ -121,6 +125,8 @@ class Evidence:
         happenings = [Happening(action.created_at, _("%s proposed it.") % action.agent)]
         for vote in self.decisions:
             what = _("%s approved.") if vote.choice == Choice.APPROVE else _("%s rejected it.")
+            if vote.grant_id:
+                what = _("%s approved, by a grant.")
             happenings.append(Happening(vote.at, what % vote.by.username, vote.comment))
         versions: list[Action | Revision] = [*action.revisions.all(), action]
         for old, new in pairwise(versions):

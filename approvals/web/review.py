@@ -94,7 +94,7 @@ def review(request: HttpRequest, id: UUID) -> HttpResponse:
 def _asks_again(action: Action, person: User, seen_digest: str) -> bool:
     """An approval that is bound to be refused gets its refusal at once."""
     is_current = action.status == Status.PENDING and seen_digest == action.digest
-    return is_current and access.may_approve(person, action) and tags.is_irreversible(action)
+    return is_current and access.may_approve(person, action) and action.is_irreversible
 
 
 def _carry_out(do: str, action: Action, person: User, digest: str, comment: str) -> None:

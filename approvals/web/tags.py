@@ -62,13 +62,6 @@ def effect(action: Action) -> str:
 
 
 @register.filter
-def is_irreversible(action: Action) -> bool:
-    """A read or a draft leaves nothing to undo, whatever its definition says."""
-    preview = action.preview
-    return action.changes_things and preview is not None and preview.is_irreversible
-
-
-@register.filter
 def pairs(members: dict[str, Json]) -> list[tuple[str, Json]]:
     """In a template, `members.items` would find a member that is named `items`."""
     return list(members.items())

@@ -1,0 +1,29 @@
+"""A person's saved reasons for rejecting."""
+
+from django.db import transaction
+
+from approvals.lifecycle.errors import Unacceptable
+from approvals.models import SavedReason, User
+from audit import log
+
+MAX_REASONS = 20
+MAX_LENGTH = 300
+
+
+@transaction.atomic
+def save(text: str, *, person: User) -> None:
+    text = " ".join(text.split())
+    if not 0 < len(text) <= MAX_LENGTH:
+        raise Unacceptable(f"A saved reason has 1 to {MAX_LENGTH} characters.")
+    reason, is_new = SavedReason.objects.get_or_create(person=person, text=text)
+    if not is_new:
+        return
+    if person.saved_reasons.count() > MAX_REASONS:
+        raise Unacceptable(f"You already have {MAX_REASONS} saved reasons. Remove one first.")
+    log.record("reason.saved", person.actor, reason=reason.pk)
+
+
+@transaction.atomic
+def remove(id: int, *, person: User) -> None:
+    if person.saved_reasons.filter(pk=id).delete()[0]:
+        log.record("reason.removed", person.actor, reason=id)

@@ -1,0 +1,54 @@
+"""Counting approvals: from the log, which can't be written without the key, and not from rows."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+
+from django.utils import timezone
+
+from approvals.lifecycle import grants, transitions
+from approvals.models import Action, Grant, Status, User, access
+from approvals.policy.quorum import Voter
+from audit import log
+from audit.log import Actor
+from audit.models import Event
+
+VOTED = "action.voted"
+
+
+@dataclass(frozen=True)
+class Vote:
+    voter: Voter
+    grant: str | None = None  # The id of the grant that cast it.
+
+
+def standing(action: Action, *, lock: bool = False) -> list[Vote]:
+    """The approvals of this revision that still count. `lock` makes a revocation wait its turn."""
+    if not action.requirements_data:
+        return []
+    events = Event.objects.filter(action_id=action.pk, name__in=(VOTED, grants.VOTED))
+    cast = {  # Of one person's two votes, the later is their own, given after their grant lapsed.
+        event.actor: event.details.get("grant")
+        for event in events.order_by("seq")
+        if log.is_authentic(event) and event.details["digest"] == action.digest
+    }
+    used = Grant.objects.filter(pk__in=[id for id in cast.values() if id]).order_by("pk")
+    holding = {str(g.pk) for g in (used.select_for_update() if lock else used) if grants.holds(g)}
+    people = User.objects.filter(username__in=cast).prefetch_related("groups")
+    voters = {person.username: access.as_voter(person, action) for person in people}
+    return [
+        Vote(voters[name], grant)
+        for name, grant in cast.items()
+        if name in voters and (grant is None or grant in holding)
+    ]
+
+
+def carry(action: Action, votes: Collection[Vote], actor: Actor) -> None:
+    """Approve a locked or new action whose quorum these votes meet."""
+    requirements = action.requirements
+    counted = [vote for vote in votes if any(each.accepts(vote.voter) for each in requirements)]
+    action.approved_by = [vote.voter.name for vote in counted]
+    action.expires_at = timezone.now() + min(each.start_within for each in requirements)
+    names = (vote.voter.name + (" (by a grant)" if vote.grant else "") for vote in counted)
+    used = [vote.grant for vote in counted if vote.grant]
+    reason = f"Approved by {', '.join(names)}."
+    transitions.set_status(action, Status.APPROVED, reason, actor, grants=used)

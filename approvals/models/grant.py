@@ -1,0 +1,52 @@
+import uuid
+from datetime import UTC
+
+from django.db import models
+from django.utils import timezone
+
+from approvals.models.action import Action
+from approvals.models.user import User
+from approvals.policy.call import listed
+from audit import log
+from audit.fields import ExactJSONField
+
+
+class Grant(models.Model):
+    """One reviewer's standing vote for calls like the one that they approved."""
+
+    id = models.UUIDField(primary_key=True, default=uuid.uuid4)
+    by = models.ForeignKey(User, models.PROTECT, related_name="grants")
+    # The rows that made them a reviewer. Leaving a group and joining it again makes a new row.
+    memberships = ExactJSONField()
+    source = models.ForeignKey(Action, models.PROTECT, related_name="grants")
+    agent = models.TextField()
+    tool = models.TextField()
+    tool_version = models.TextField()
+    target = ExactJSONField(null=True)  # Masked, to be shown. `scope` covers the real one.
+    may_differ = ExactJSONField(default=list)  # Paths into the arguments, each a list of keys.
+    scope = models.TextField()  # A keyed hash of all that a call must have in common with it.
+    uses = models.PositiveIntegerField()
+    uses_left = models.PositiveIntegerField()
+    created_at = models.DateTimeField(default=timezone.now)
+    expires_at = models.DateTimeField()
+    revoked_at = models.DateTimeField(null=True)
+    revoked_by = models.TextField(blank=True)
+
+    class Meta:
+        indexes = (models.Index(fields=["agent", "expires_at"], name="grants_of_agent"),)
+
+    @property
+    def targets(self) -> list[str]:
+        return listed(self.target)
+
+    def state_hash(self) -> str:
+        """What each of its events vouches for. Stored grants depend on this exact list."""
+        return log.keyed_hash(
+            "grant",
+            [
+                [str(self.id), self.by.username, self.memberships, str(self.source_id)],
+                [self.agent, self.tool, self.tool_version, self.target],
+                [self.may_differ, self.scope, self.uses, self.uses_left],
+                [self.expires_at.astimezone(UTC).isoformat(), self.revoked_by],
+            ],
+        )
