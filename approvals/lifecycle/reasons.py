@@ -18,12 +18,12 @@ def save(text: str, *, person: User) -> None:
     reason, is_new = SavedReason.objects.get_or_create(person=person, text=text)
     if not is_new:
         return
-    if person.saved_reasons.count() > MAX_REASONS:
+    if SavedReason.objects.filter(person=person).count() > MAX_REASONS:
         raise Unacceptable(f"You already have {MAX_REASONS} saved reasons. Remove one first.")
     log.record("reason.saved", person.actor, reason=reason.pk)
 
 
 @transaction.atomic
 def remove(id: int, *, person: User) -> None:
-    if person.saved_reasons.filter(pk=id).delete()[0]:
+    if SavedReason.objects.filter(person=person, pk=id).delete()[0]:
         log.record("reason.removed", person.actor, reason=id)

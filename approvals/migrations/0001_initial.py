@@ -203,6 +203,7 @@ class Migration(migrations.Migration):
                 ("stated_reason", models.TextField(blank=True)),
                 ("context", models.TextField(blank=True)),
                 ("on_behalf_of", models.TextField(blank=True)),
+                ("search_text", models.TextField(blank=True)),
                 ("salt", models.TextField(default=approvals.models.action.new_salt)),
                 ("verdict", models.TextField()),
                 (
@@ -252,6 +253,41 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="Grant",
+            fields=[
+                ("id", models.UUIDField(default=uuid.uuid4, primary_key=True, serialize=False)),
+                ("memberships", audit.fields.ExactJSONField()),
+                ("agent", models.TextField()),
+                ("tool", models.TextField()),
+                ("tool_version", models.TextField()),
+                ("target", audit.fields.ExactJSONField(null=True)),
+                ("may_differ", audit.fields.ExactJSONField(default=list)),
+                ("scope", models.TextField()),
+                ("uses", models.PositiveIntegerField()),
+                ("uses_left", models.PositiveIntegerField()),
+                ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
+                ("expires_at", models.DateTimeField()),
+                ("revoked_at", models.DateTimeField(null=True)),
+                ("revoked_by", models.TextField(blank=True)),
+                (
+                    "by",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="grants",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
+                    "source",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="grants",
+                        to="approvals.action",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
             name="Decision",
             fields=[
                 (
@@ -281,6 +317,15 @@ class Migration(migrations.Migration):
                         on_delete=django.db.models.deletion.PROTECT,
                         related_name="decisions",
                         to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
+                    "grant",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="votes",
+                        to="approvals.grant",
                     ),
                 ),
             ],
@@ -319,6 +364,29 @@ class Migration(migrations.Migration):
             ],
             options={
                 "ordering": ("revision",),
+            },
+        ),
+        migrations.CreateModel(
+            name="SavedReason",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("text", models.TextField()),
+                (
+                    "person",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="saved_reasons",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+            ],
+            options={
+                "ordering": ("id",),
             },
         ),
         migrations.CreateModel(
@@ -417,20 +485,34 @@ class Migration(migrations.Migration):
                 name="one_action_a_call",
             ),
         ),
+        migrations.AddIndex(
+            model_name="grant",
+            index=models.Index(fields=["agent", "expires_at"], name="grants_of_agent"),
+        ),
         migrations.AddConstraint(
             model_name="decision",
             constraint=models.UniqueConstraint(
-                models.F("action"),
-                models.F("by"),
-                models.F("digest"),
-                models.F("choice"),
+                condition=models.Q(("grant", None)),
+                fields=("action", "by", "digest", "choice"),
                 name="one_vote_each",
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="decision",
+            constraint=models.UniqueConstraint(
+                models.F("action"), models.F("grant"), name="one_use_an_action"
             ),
         ),
         migrations.AddConstraint(
             model_name="revision",
             constraint=models.UniqueConstraint(
                 models.F("action"), models.F("revision"), name="revision_number"
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="savedreason",
+            constraint=models.UniqueConstraint(
+                models.F("person"), models.F("text"), name="one_reason_each"
             ),
         ),
         migrations.AddConstraint(
