@@ -1,8 +1,9 @@
 from django.urls import URLPattern, path
 
-from approvals.web.admin import draft, freeze
+from approvals.web.admin import draft, freeze, rules
 
 urlpatterns: list[URLPattern] = [
+    path("rules", rules.index, name="rules"),
     path("draft", draft.review, name="draft"),
     # (2) overview, tools, agents, try
     # (4) notifications
