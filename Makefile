@@ -4,7 +4,7 @@ INSTALL := --quiet --compile-bytecode --python .venv --constraint constraints.tx
 # The demo has a home of its own, so that it never touches a workspace of yours.
 DEMO_HOME := $(or $(RINGI_HOME),.ringi/demo)
 
-.PHONY: demo install test test-slow lint constraints
+.PHONY: demo install test test-slow lint messages constraints
 
 demo: .venv/.server
 	@RINGI_HOME="$(DEMO_HOME)" $(BIN)/ringi demo $(if $(PORT),--port $(PORT))
@@ -22,6 +22,9 @@ lint: .venv/.dev
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+messages: .venv/.dev
+	$(BIN)/python locale/update.py $(ARGS)
 
 constraints: $(BIN)/uv
 	$(BIN)/uv pip compile --quiet --universal --no-header --no-annotate --python-version 3.11 \

@@ -4,6 +4,7 @@ from datetime import timedelta
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
+from zoneinfo import available_timezones
 
 import dj_database_url
 from django.core.exceptions import ImproperlyConfigured
@@ -81,6 +82,7 @@ MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "approvals.web.frame.middleware",
+    "approvals.web.locale.middleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
@@ -109,7 +111,7 @@ AXES_DISABLE_ACCESS_LOG = True
 AXES_LOCKOUT_TEMPLATE = "sign_in/throttled.html"
 PASSWORD_RESET_TIMEOUT = 3600  # How long a sign-in link lasts.
 
-# A wheel carries `templates/` and `static/` inside this package; a checkout, beside it.
+# A wheel carries `templates/`, `static/` and `locale/` in this package; a checkout, beside it.
 _package = Path(__file__).parent
 ASSETS = _package if (_package / "templates").is_dir() else _package.parent
 TEMPLATES = [
@@ -131,8 +133,20 @@ STATIC_URL = "/static/"
 STATICFILES_DIRS = [ASSETS / "static"]
 WHITENOISE_USE_FINDERS = True
 
+# What programs and the log get. Pages follow their reader; notices, the operator.
 LANGUAGE_CODE = "en"
 TIME_ZONE = "UTC"
+LANGUAGES = [("en", "English"), ("ja", "日本語")]
+LOCALE_PATHS = [ASSETS / "locale"]
+LANGUAGE_COOKIE_NAME = "ringi_language"
+LANGUAGE_COOKIE_AGE = 365 * 24 * 3600
+LANGUAGE_COOKIE_SAMESITE = "Lax"
+OPERATOR_LANGUAGE = os.environ.get("RINGI_LANGUAGE") or LANGUAGE_CODE
+if OPERATOR_LANGUAGE not in dict(LANGUAGES):
+    raise ImproperlyConfigured(f"RINGI_LANGUAGE should be one of {', '.join(dict(LANGUAGES))}.")
+OPERATOR_ZONE = os.environ.get("RINGI_TIME_ZONE") or TIME_ZONE
+if OPERATOR_ZONE != TIME_ZONE and OPERATOR_ZONE not in available_timezones():
+    raise ImproperlyConfigured("RINGI_TIME_ZONE should look like Asia/Tokyo.")
 
 LOGGING = {
     "version": 1,

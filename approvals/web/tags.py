@@ -1,6 +1,6 @@
 """The template library `pages`."""
 
-from datetime import UTC, datetime, timedelta
+from datetime import datetime, timedelta
 
 from django import template
 from django.template import RequestContext
@@ -104,18 +104,14 @@ def level_badge(level: str) -> str:
 
 @register.simple_tag
 def time_at(moment: datetime) -> SafeString:
-    """In UTC, until the browser rewrites it in the reader's zone."""
-    in_utc = formats.date_format(moment.astimezone(UTC), "DATETIME_FORMAT")
-    return format_html('<time datetime="{}" data-local>{} UTC</time>', _iso(moment), in_utc)
+    return _time(moment, _in_full(moment))
 
 
 @register.simple_tag
 def time_ago(moment: datetime) -> SafeString:
     words = _("%(time)s ago") % {"time": timesince(moment, depth=1)}
     is_recent = timezone.now() - moment < MINUTE
-    return format_html(
-        '<time datetime="{}">{}</time>', _iso(moment), _("just now") if is_recent else words
-    )
+    return _time(moment, _("just now") if is_recent else words)
 
 
 @register.simple_tag
@@ -126,12 +122,17 @@ def time_left(deadline: datetime) -> SafeString:
         words = _("%(time)s left") % {"time": timeuntil(deadline, depth=units)}
     else:
         words = _("Under a minute left") if left > timedelta() else _("Time is up")
-    style = "urgent" if left < URGENT else ""
-    return format_html('<time class="{}" datetime="{}">{}</time>', style, _iso(deadline), words)
+    return _time(deadline, words, "urgent" if left < URGENT else "")
 
 
-def _iso(moment: datetime) -> str:
-    return moment.isoformat(timespec="seconds")
+def _time(moment: datetime, words: str, style: str = "") -> SafeString:
+    html = '<time class="{}" datetime="{}" title="{}">{}</time>'
+    return format_html(html, style, moment.isoformat(timespec="seconds"), _in_full(moment), words)
+
+
+def _in_full(moment: datetime) -> str:
+    # Translators: a format of Django's `date` filter.
+    return formats.date_format(timezone.localtime(moment), _("M j, Y, H:i T"))
 
 
 @register.simple_tag(takes_context=True)

@@ -1,4 +1,4 @@
-// Parts of a page that refresh themselves, and times in the reader's zone.
+// Parts of a page that refresh themselves.
 const notice = document.getElementById("offline");
 const latest = new Map();
 let unfolded = [];
@@ -26,17 +26,6 @@ document.addEventListener("htmx:beforeSwap", ({ detail }) => {
   unfolded = [...detail.target.querySelectorAll("details[id][open]")].map((fold) => fold.id);
 });
 
-function localise() {
-  const style = { dateStyle: "medium", timeStyle: "short" };
-  const format = new Intl.DateTimeFormat(document.documentElement.lang, style);
-  for (const time of document.querySelectorAll("time")) {
-    time.title = format.format(new Date(time.dateTime));
-    if ("local" in time.dataset) time.textContent = time.title;
-  }
-}
-
 document.addEventListener("htmx:afterSwap", () => {
   for (const id of unfolded) document.getElementById(id)?.setAttribute("open", "");
-  localise();
 });
-localise();

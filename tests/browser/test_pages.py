@@ -107,7 +107,7 @@ def test_times_are_in_the_readers_zone(site, agent, reviewer, browser, sign_in):
     Action.objects.update(created_at=datetime(2026, 1, 2, 20, 30, tzinfo=UTC))
     with browser.new_context(timezone_id="Asia/Tokyo") as context:
         sign_in(action["review_url"], page=(page := context.new_page()))
-        expect(page.locator("#history time")).to_have_text("Jan 3, 2026, 5:30 AM")
+        expect(page.locator("#history time")).to_have_text("Jan 3, 2026, 05:30 JST")
 
 
 def test_every_page_is_accessible_in_light_and_dark_and_fits_a_phone(

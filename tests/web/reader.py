@@ -50,7 +50,8 @@ class Page(HTMLParser):
 
     @property
     def buttons(self):
-        return [each["value"] for tag, each in self.elements if tag == "button" and "value" in each]
+        buttons = (each for tag, each in self.elements if tag == "button" and "value" in each)
+        return [each["value"] for each in buttons if each.get("name") != "language"]
 
     @property
     def rows(self):
