@@ -3,6 +3,8 @@
 import os
 import re
 
+from audit.sentences import Sentence
+
 VARIABLE = re.compile(r"\$\{(?P<variable>\w+)\}")
 
 
@@ -12,7 +14,9 @@ class Unset(Exception):
 
 def read(name: str) -> str:
     if name not in os.environ:
-        raise Unset(f"The environment variable {name} is not set on the server.")
+        raise Unset(
+            Sentence("The environment variable %(name)s is not set on the server.", name=name)
+        )
     return os.environ[name]
 
 

@@ -7,6 +7,7 @@ from itertools import pairwise, takewhile
 
 from agents.agent import Limits
 from agents.steps import AnyStep, Message, Reply, Results
+from audit.sentences import Sentence
 
 
 @dataclass(frozen=True)
@@ -29,19 +30,34 @@ def tokens_used(steps: Sequence[AnyStep]) -> int:
 
 
 def out_of_time(limits: Limits) -> Stop:
-    return Stop("timeout", f"The run used its {limits.seconds:g} seconds without answering.")
+    return Stop(
+        "timeout",
+        Sentence(
+            "The run used its %(seconds)s seconds without answering.", seconds=f"{limits.seconds:g}"
+        ),
+    )
 
 
 def _check_budgets(limits: Limits, steps: Sequence[AnyStep]) -> None:
     if seconds_left(limits, steps) <= 0:
         raise out_of_time(limits)
     if (used := tokens_used(steps)) >= limits.tokens:
-        raise Stop("token_budget", f"The run used {used:,} tokens of its {limits.tokens:,}.")
+        raise Stop(
+            "token_budget",
+            Sentence(
+                "The run used %(used)s tokens of its %(most)s.",
+                used=f"{used:,}",
+                most=f"{limits.tokens:,}",
+            ),
+        )
 
 
 def check_before_asking(limits: Limits, steps: Sequence[AnyStep]) -> None:
     if sum(isinstance(step, Reply) for step in _since_message(steps)) >= limits.steps:
-        raise Stop("max_steps", f"The model took {limits.steps} steps without answering.")
+        raise Stop(
+            "max_steps",
+            Sentence("The model took %(steps)s steps without answering.", steps=limits.steps),
+        )
     _check_budgets(limits, steps)
 
 
@@ -56,8 +72,17 @@ def check_before_calling(limits: Limits, steps: Sequence[AnyStep], reply: Reply)
     exhausted = {call for (call, _), times in seen.items() if times >= limits.repeats}
     for call in reply.calls:
         if call.identity() in exhausted:
-            times = "once" if limits.repeats == 1 else f"{limits.repeats} times"
+            times = (
+                Sentence("once")
+                if limits.repeats == 1
+                else Sentence("%(count)s times", count=limits.repeats)
+            )
             raise Stop(
                 "repeated_call",
-                f"The model repeated a call of {call.tool} that had given the same result {times}.",
+                Sentence(
+                    "The model repeated a call of %(tool)s that had given the same result"
+                    " %(times)s.",
+                    tool=call.tool,
+                    times=times,
+                ),
             )

@@ -7,6 +7,7 @@ from django.utils.translation import gettext_lazy as _
 
 from agents import steps
 from agents.steps import AnyStep
+from audit.fields import SentenceField
 
 
 class RunStatus(models.TextChoices):
@@ -42,7 +43,7 @@ class Run(models.Model):
 
     status = models.TextField(choices=RunStatus, default=RunStatus.RUNNING)
     stop_reason = models.TextField(blank=True)
-    reason = models.TextField(blank=True)
+    reason = SentenceField(default=str)
     output = models.TextField(null=True)  # noqa: DJ001 - no answer differs from an empty one
     created_at = models.DateTimeField(default=timezone.now, db_index=True)
     active_at = models.DateTimeField(default=timezone.now)

@@ -5,6 +5,7 @@ from typing import Annotated, Literal
 from pydantic import BaseModel, Field, SkipValidation, TypeAdapter
 
 from audit import values
+from audit.sentences import Sentence
 from audit.values import Json
 
 FORMAT = 1
@@ -80,9 +81,13 @@ def write(step: AnyStep) -> str:
 def read(format: int, text: str) -> AnyStep:
     if format != FORMAT:
         raise UnreadableState(
-            f"The run was saved in state version {format}, and this release reads {FORMAT}."
+            Sentence(
+                "The run was saved in state version %(format)s, and this release reads %(known)s.",
+                format=format,
+                known=FORMAT,
+            )
         )
     try:
         return _STEP.validate_python(values.load(text))
     except ValueError as error:
-        raise UnreadableState("The run's saved state is damaged.") from error
+        raise UnreadableState(Sentence("The run's saved state is damaged.")) from error

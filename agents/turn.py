@@ -14,6 +14,7 @@ from agents.providers.aliases import alias
 from agents.providers.base import Offer, Prompt, Provider, ProviderError
 from agents.steps import AnyStep, Reply
 from audit import values
+from audit.sentences import Sentence
 
 BYTES_PER_TOKEN = 4  # For servers that report no usage, so that the budget still ends a run.
 MAX_NAME = 200
@@ -40,7 +41,10 @@ def next_reply(agent: Agent, history: Sequence[AnyStep], offers: Sequence[Offer]
     except TimeoutError:
         if seconds < agent.limits.call_seconds:
             raise limits.out_of_time(agent.limits) from None
-        raise limits.Stop("timeout", f"The model gave no reply in {seconds:g} seconds.") from None
+        raise limits.Stop(
+            "timeout",
+            Sentence("The model gave no reply in %(seconds)s seconds.", seconds=f"{seconds:g}"),
+        ) from None
     except (environment.Unset, httpx2.InvalidURL) as error:
         raise base.not_set_up(error) from None
 
@@ -60,5 +64,6 @@ def _read(provider: Provider, answer: bytes) -> Reply:
     except (ValueError, ArithmeticError, LookupError, TypeError, AttributeError, RecursionError):
         start = values.coerce(answer[:200])
         raise ProviderError(
-            f"The model's reply is not in its provider's format: {start}", transient=True
+            Sentence("The model's reply is not in its provider's format: %(start)s", start=start),
+            transient=True,
         ) from None

@@ -2,7 +2,7 @@ from typing import Any
 
 from django.db import models
 
-from audit import values
+from audit import sentences, values
 from audit.values import Json
 
 
@@ -17,3 +17,16 @@ class ExactJSONField(models.Field):
 
     def get_prep_value(self, value: Json) -> str | None:
         return None if value is None else values.dump(value)
+
+
+class SentenceField(models.JSONField):
+    """Text that comes back as the `Sentence` it was. Queries find its English at `NAME__text`."""
+
+    def get_db_prep_save(self, value: Any, connection: Any) -> Any:
+        if isinstance(value, str):
+            value = {"text": value, "wording": sentences.dump(value)}
+        return super().get_db_prep_save(value, connection)
+
+    def from_db_value(self, value: str | None, expression: Any, connection: Any) -> Any:
+        stored = super().from_db_value(value, expression, connection)
+        return sentences.load(stored["wording"]) if isinstance(stored, dict) else stored

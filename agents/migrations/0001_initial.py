@@ -4,6 +4,8 @@ import django.db.models.deletion
 import django.utils.timezone
 from django.db import migrations, models
 
+import audit.fields
+
 
 class Migration(migrations.Migration):
     initial = True
@@ -43,7 +45,7 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("stop_reason", models.TextField(blank=True)),
-                ("reason", models.TextField(blank=True)),
+                ("reason", audit.fields.SentenceField(default=str)),
                 ("output", models.TextField(null=True)),
                 (
                     "created_at",

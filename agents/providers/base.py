@@ -14,6 +14,7 @@ from agents import environment
 from agents.agent import Model
 from agents.steps import AnyStep, Call, Reply
 from audit import values
+from audit.sentences import Sentence, joined
 from audit.values import Json
 
 MAX_REPLY = 4 * 1024 * 1024
@@ -44,7 +45,7 @@ class ProviderError(Exception):
 
 
 def not_set_up(reason: object) -> ProviderError:
-    return ProviderError(f"The model is not set up. {reason}", transient=False)
+    return ProviderError(joined(Sentence("The model is not set up."), str(reason)), transient=False)
 
 
 class Provider(Protocol):
@@ -64,12 +65,12 @@ def credentials(model: Model, usual_variable: str) -> tuple[str | None, str]:
     """The address and key. The vendor's usual variable goes to the vendor's own address alone."""
     base_url = model.base_url and environment.expand(model.base_url)
     if base_url is not None and not base_url.lower().startswith(("http://", "https://")):
-        raise not_set_up("Its base_url should start with https:// or http://.")
+        raise not_set_up(Sentence("Its base_url should start with https:// or http://."))
     api_key = environment.expand(
         model.api_key or ("none" if base_url else f"${{{usual_variable}}}")
     )
     if not re.fullmatch(r"[ -~]+", api_key := api_key.strip()):
-        raise not_set_up("Its API key is empty, or holds a character that no header can.")
+        raise not_set_up(Sentence("Its API key is empty, or holds a character that no header can."))
     return base_url, api_key
 
 
@@ -82,7 +83,9 @@ def content(response: httpx2.Response, until: float) -> bytes:
             if time.monotonic() > until:
                 raise TimeoutError
             if len(received) > MAX_REPLY:
-                raise ProviderError("The model's reply is larger than 4 MiB.", transient=False)
+                raise ProviderError(
+                    Sentence("The model's reply is larger than 4 MiB."), transient=False
+                )
     except httpx2.HTTPError as error:
         raise unreachable(error) from None
     finally:
@@ -95,7 +98,11 @@ def refusal(response: httpx2.Response, api_key: str) -> ProviderError:
     text = response.text.replace(api_key, "[key]") if len(api_key) >= 8 else response.text
     pause = re.fullmatch(r"[0-9]{1,9}", response.headers.get("Retry-After", ""))
     return ProviderError(
-        f"The model's provider answered {code}: {values.storable(text[:500])}",
+        Sentence(
+            "The model's provider answered %(code)s: %(text)s",
+            code=code,
+            text=values.storable(text[:500]),
+        ),
         transient=code in (408, 409, 429) or code >= 500,
         retry_after=min(int(pause[0]), MAX_RETRY_AFTER) if pause else 0,
     )
@@ -104,7 +111,9 @@ def refusal(response: httpx2.Response, api_key: str) -> ProviderError:
 def unreachable(error: BaseException) -> Exception:
     if isinstance(error, httpx2.TimeoutException):
         return TimeoutError()
-    return ProviderError(f"The model could not be reached: {error}", transient=True)
+    return ProviderError(
+        Sentence("The model could not be reached: %(error)s", error=error), transient=True
+    )
 
 
 def arguments_text(arguments: Json) -> str:

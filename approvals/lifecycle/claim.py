@@ -24,6 +24,7 @@ from approvals.workspace.schema import Workspace
 from audit import log
 from audit.log import SYSTEM, Actor
 from audit.models import Event
+from audit.sentences import Sentence, joined
 from audit.values import Json
 
 MAX_MOVES = 3
@@ -32,14 +33,19 @@ MAX_READ_FAILURES = 3
 
 def claim_as_agent(action: Action, *, claim_key: str = "") -> Action:
     if action.is_server_run:
-        raise Conflict("The server runs this tool, so there is nothing to claim.")
+        raise Conflict(Sentence("The server runs this tool, so there is nothing to claim."))
     action, is_claimed = claim(action, AgentCaller(action.agent).actor, claim_key=claim_key)
     if is_claimed:
         return action
     with transaction.atomic():
         action = transitions.lock_action(action)
         if action.status in (Status.APPROVED, Status.RUNNING) and is_frozen(action.agent):
-            raise Conflict(f"The agent {action.agent} is frozen. Claim again once it is unfrozen.")
+            raise Conflict(
+                Sentence(
+                    "The agent %(agent)s is frozen. Claim again once it is unfrozen.",
+                    agent=action.agent,
+                )
+            )
         same_key = claim_key and hmac.compare_digest(claim_key.encode(), action.claim_key.encode())
         now = timezone.now()
         if same_key and (action.lease_until or now) > now and was_claimed(action):
@@ -50,8 +56,8 @@ def claim_as_agent(action: Action, *, claim_key: str = "") -> Action:
             transitions.record(action, "action.renewed", AgentCaller(action.agent).actor)
             return action
     if action.status == Status.APPROVED and transitions.is_queued(action):
-        raise Conflict("An earlier call of the same turn has to end first.")
-    raise Conflict(f"{transitions.describe(action)} {action.reason}")
+        raise Conflict(Sentence("An earlier call of the same turn has to end first."))
+    raise Conflict(joined(transitions.describe(action), action.reason))
 
 
 def claim(
@@ -85,7 +91,7 @@ def claim(
             if not transitions.is_queued(action) and target_locks.keep(action, holder, lease_until):
                 action.started_at, action.lease_until = timezone.now(), lease_until
                 action.claim_key, action.tries = claim_key, 1
-                transitions.move(action, Status.RUNNING, "It is running.", actor)
+                transitions.move(action, Status.RUNNING, Sentence("It is running."), actor)
                 return action, True
         return action, False
 
@@ -93,13 +99,19 @@ def claim(
 def outdated(action: Action, workspace: Workspace) -> str | None:
     """Why the definitions that the action was judged under no longer hold, if they don't."""
     for kind, name, definition, version in (
-        ("tool", action.tool, workspace.tools.get(action.tool), action.tool_version),
-        ("agent", action.agent, workspace.agents.get(action.agent), action.agent_version),
+        (Sentence("tool"), action.tool, workspace.tools.get(action.tool), action.tool_version),
+        (Sentence("agent"), action.agent, workspace.agents.get(action.agent), action.agent_version),
     ):
         if definition is None:
-            return f"The {kind} {name} was removed after this was proposed."
+            return Sentence(
+                "The %(kind)s %(name)s was removed after this was proposed.", kind=kind, name=name
+            )
         if definition.version != version:
-            return f"The {kind} {name} changed to a new version after this was proposed."
+            return Sentence(
+                "The %(kind)s %(name)s changed to a new version after this was proposed.",
+                kind=kind,
+                name=name,
+            )
     return None
 
 
@@ -126,10 +138,10 @@ def _tampering(action: Action, expected: tuple[str, ...] = ("action.approved",))
     events = Event.objects.filter(action_id=action.pk).exclude(name__startswith="grant.")
     last = events.order_by("seq").last()
     if last is None or last.name not in expected or not log.is_authentic(last):
-        return "The audit log holds no approval of this action that is still unused."
+        return Sentence("The audit log holds no approval of this action that is still unused.")
     approved = last.details["digest"], last.details["approved_by"]
     if approved != (action.compute_digest(), action.approved_by):
-        return "What is stored is not what was approved: the digest differs."
+        return Sentence("What is stored is not what was approved: the digest differs.")
     # The call is made with the definitions that the row points to, which the digest leaves out.
     return outdated(action, store.as_of(action.workspace_version))
 
@@ -141,15 +153,19 @@ def _voters(action: Action) -> list[quorum.Voter]:
 
 def _objection(action: Action, workspace: Workspace) -> str | None:
     if not action.run.is_live:
-        return "Its run has ended."
+        return Sentence("Its run has ended.")
     voters = _voters(action)
     if not quorum.is_met(action.requirements, voters):
-        return "Someone who approved it is no longer eligible to, or their grant has ended."
+        return Sentence(
+            "Someone who approved it is no longer eligible to, or their grant has ended."
+        )
     verdict = judge(workspace, action.request, action.before).verdict
     if verdict.effect == Effect.DENY:
-        return f"The permission table now denies it. {verdict.reason}"
+        return joined(Sentence("The permission table now denies it."), verdict.reason)
     if not quorum.is_met(verdict.requirements, voters):
-        return f"The permission table now asks for an approval that it lacks. {verdict.reason}"
+        return joined(
+            Sentence("The permission table now asks for an approval that it lacks."), verdict.reason
+        )
     return None
 
 
@@ -158,7 +174,7 @@ def _count_read_failure(action: Action, failure: Denied) -> None:
     if action.read_failures >= MAX_READ_FAILURES:
         transitions.move(action, Status.STALE, str(failure), SYSTEM)
         return
-    action.reason = action.mask.text(f"{failure} It will be read again.")
+    action.reason = action.mask.text(joined(str(failure), Sentence("It will be read again.")))
     if action.is_server_run:
         action.due_at = timezone.now() + timedelta(seconds=2 * action.read_failures)
     action.save(update_fields=["read_failures", "reason", "due_at"])
@@ -171,7 +187,9 @@ def _stands(action: Action, workspace: Workspace, before: Json) -> bool:
         return True
     fresh = judge(workspace, action.request, before)
     if fresh.verdict.effect == Effect.DENY or fresh.call is None or fresh.preview is None:
-        reason = f"The target has changed, and the call is now denied. {fresh.verdict.reason}"
+        reason = joined(
+            Sentence("The target has changed, and the call is now denied."), fresh.verdict.reason
+        )
         transitions.move(action, Status.STALE, reason, SYSTEM)
         return False
     moved = preview.moved(tool, fresh.call, action.before, before)
@@ -184,7 +202,7 @@ def _stands(action: Action, workspace: Workspace, before: Json) -> bool:
 
 def _review_again(action: Action, judgement: Judgement) -> None:
     if action.requirements and action.revisions.filter(edited_by="").count() + 1 >= MAX_MOVES:
-        reason = f"The target changed after approval {MAX_MOVES} times."
+        reason = Sentence("The target changed after approval %(most)s times.", most=MAX_MOVES)
         transitions.move(action, Status.STALE, reason, SYSTEM)
         return
     revise(action, judgement)
@@ -194,5 +212,5 @@ def _review_again(action: Action, judgement: Judgement) -> None:
         return
     action.expires_at = timezone.now() + min(each.expires_in for each in action.requirements)
     transitions.route(action, (each.group for each in action.requirements))
-    reason = "The target changed before the call could run, so it needs a new review."
+    reason = Sentence("The target changed before the call could run, so it needs a new review.")
     transitions.move(action, Status.PENDING, reason, SYSTEM)

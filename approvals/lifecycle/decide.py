@@ -1,6 +1,7 @@
 """A reviewer's decisions: approve, reject and edit."""
 
 from dataclasses import replace
+from functools import reduce
 
 from django.db import transaction
 from django.utils import timezone
@@ -17,9 +18,12 @@ from approvals.policy.call import Request
 from approvals.policy.rules import Effect
 from approvals.workspace import store
 from audit import values
+from audit.sentences import Sentence, joined
 from audit.values import Json
 
-OWN_REQUEST = "This call is made for you, and its rule doesn't let you approve or edit your own."
+OWN_REQUEST = Sentence(
+    "This call is made for you, and its rule doesn't let you approve or edit your own."
+)
 
 
 def approve(
@@ -38,10 +42,14 @@ def approve(
         _check_theirs(action, reviewer, permitted=access.may_approve(reviewer, action))
         _check_undecided(action, seen_digest)
         if in_bulk and action.is_irreversible:
-            raise Unacceptable("This can't be undone, so it has to be approved on its own page.")
+            raise Unacceptable(
+                Sentence("This can't be undone, so it has to be approved on its own page.")
+            )
         cast = votes.standing(action, lock=True)
         if any(vote.voter.name == reviewer.username for vote in cast):
-            raise Conflict("You have already approved this. It is waiting for someone else.")
+            raise Conflict(
+                Sentence("You have already approved this. It is waiting for someone else.")
+            )
         _vote(action, reviewer, Choice.APPROVE, comment)
         transitions.record(action, votes.VOTED, reviewer.actor, in_bulk=in_bulk)
         if grant:
@@ -62,7 +70,11 @@ def reject(
         _check_theirs(action, reviewer, permitted=access.may_reject(reviewer, action))
         _check_undecided(action, seen_digest)
         _vote(action, reviewer, Choice.REJECT, comment)
-        reason = f"Rejected by {reviewer.username}" + (f": {comment}" if comment else ".")
+        reason = (
+            Sentence("Rejected by %(name)s: %(comment)s", name=reviewer.username, comment=comment)
+            if comment
+            else Sentence("Rejected by %(name)s.", name=reviewer.username)
+        )
         transitions.move(action, Status.REJECTED, reason, reviewer.actor, in_bulk=in_bulk)
         return action
 
@@ -75,7 +87,7 @@ def edit(action: Action, *, reviewer: User, seen_digest: str, arguments: dict[st
     _check_undecided(action, seen_digest)
     saved = store.current()
     if reason := outdated(action, saved.workspace):
-        raise Unacceptable(f"{reason} The agent has to propose it again.")
+        raise Unacceptable(joined(reason, Sentence("The agent has to propose it again.")))
     request = _edited(
         action, arguments, has_own_target=bool(saved.workspace.tools[action.tool].target)
     )
@@ -84,7 +96,11 @@ def edit(action: Action, *, reviewer: User, seen_digest: str, arguments: dict[st
         raise Unacceptable(action.mask.text(judgement.mask.text(judgement.verdict.reason)))
     for name, shown in judgement.mask.members(judgement.arguments).items():
         if name in action.arguments and action.mask.value(shown) != shown:
-            raise Unacceptable(f"{name} repeats a secret that this edit replaces. Change it too.")
+            raise Unacceptable(
+                Sentence(
+                    "%(name)s repeats a secret that this edit replaces. Change it too.", name=name
+                )
+            )
     voter = access.as_voter(reviewer, action)
     if any(requirement.bars(voter) for requirement in judgement.verdict.requirements):
         raise NotYours(OWN_REQUEST)
@@ -92,7 +108,9 @@ def edit(action: Action, *, reviewer: User, seen_digest: str, arguments: dict[st
         action = transitions.lock_action(action)
         _check_undecided(action, seen_digest)  # Again, as the target was read without the lock.
         revise(action, judgement, edited_by=reviewer.username)
-        action.reason = f"Edited by {reviewer.username}. The new arguments need approval."
+        action.reason = Sentence(
+            "Edited by %(name)s. The new arguments need approval.", name=reviewer.username
+        )
         action.workspace_version, action.changed_at = saved.number, timezone.now()
         action.save()
         transitions.route(action, (each.group for each in action.requirements))
@@ -124,7 +142,13 @@ def _unmasked(name: str, value: Json, shown: Json, real: Json) -> Json:
             for key, item in value.items()
         }
     if MASK in values.dump(value):
-        raise Unacceptable(f"{name} still holds the mask {MASK}. Write it out in full.")
+        raise Unacceptable(
+            Sentence(
+                "%(name)s still holds the mask %(mask)s. Write it out in full.",
+                name=name,
+                mask=MASK,
+            )
+        )
     return value
 
 
@@ -132,22 +156,28 @@ def _check_theirs(action: Action, reviewer: User, *, permitted: bool) -> None:
     if permitted:
         return
     if not action.requirements:
-        raise Conflict(f"{transitions.describe(action)} It never needed a decision.")
+        raise Conflict(
+            joined(transitions.describe(action), Sentence("It never needed a decision."))
+        )
     if access.may_reject(reviewer, action):
         raise NotYours(OWN_REQUEST)
-    groups = " or ".join(sorted({each.group for each in action.requirements}))
-    raise NotYours(f"Only a member of {groups} can decide this.")
+    groups = reduce(_either, sorted({each.group for each in action.requirements}))
+    raise NotYours(Sentence("Only a member of %(groups)s can decide this.", groups=groups))
+
+
+def _either(one: str, other: str) -> str:
+    return Sentence("%(one)s or %(other)s", one=one, other=other)
 
 
 def _check_undecided(action: Action, seen_digest: str) -> None:
     if action.status != Status.PENDING:
-        by_whom = f" It was approved by {', '.join(action.approved_by)}."
-        how = by_whom if action.approved_by else f" {action.reason}"
-        raise Conflict(transitions.describe(action) + how)
+        by_whom = Sentence("It was approved by %(names)s.", names=", ".join(action.approved_by))
+        how = by_whom if action.approved_by else action.reason
+        raise Conflict(joined(transitions.describe(action), how))
     if action.is_overdue:
-        raise Conflict("The time to decide has passed.")
+        raise Conflict(Sentence("The time to decide has passed."))
     if seen_digest != action.digest:
-        raise Conflict("The action has changed since you saw it. Review it again.")
+        raise Conflict(Sentence("The action has changed since you saw it. Review it again."))
 
 
 def _vote(action: Action, reviewer: User, choice: Choice, comment: str) -> None:

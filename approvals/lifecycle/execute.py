@@ -18,6 +18,7 @@ from approvals.tools.connector import Outcome
 from approvals.tools.tool import LEASE_MARGIN, Tool
 from approvals.workspace import store
 from audit.log import SYSTEM
+from audit.sentences import Sentence, joined
 
 MAX_TRIES = 3
 
@@ -100,7 +101,7 @@ def _record(tried: Action, outcome: Outcome) -> None:
     """What came of one try, weighed against any others that have been made by now."""
     action = transitions.lock_action(tried)
     if outcome.status == Status.FAILED and action.tries > 1:
-        reason = f"{outcome.reason} Another try may have taken effect."
+        reason = joined(outcome.reason, Sentence("Another try may have taken effect."))
         outcome = replace(outcome, status=Status.UNKNOWN, reason=reason)
     in_doubt = outcome.status == Status.UNKNOWN
     if in_doubt and (action.status != Status.RUNNING or action.tries != tried.tries):
@@ -108,7 +109,9 @@ def _record(tried: Action, outcome: Outcome) -> None:
     if in_doubt and may_retry(action):
         # The sweep finds the lapsed lease, as it would after a crash.
         action.lease_until = timezone.now() + timedelta(seconds=action.tries / 2)
-        action.reason = action.mask.text(f"{outcome.reason} It will be tried again.")
+        action.reason = action.mask.text(
+            joined(outcome.reason, Sentence("It will be tried again."))
+        )
         action.save(update_fields=["lease_until", "reason"])
     else:
         outcomes.record(action, outcome, SYSTEM)

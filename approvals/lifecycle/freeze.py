@@ -2,7 +2,6 @@
 
 from django.db import connection, transaction
 from django.db.models import Exists, OuterRef, Q
-from django.utils.translation import gettext as _
 
 from approvals.lifecycle.errors import Unacceptable
 from approvals.models import Freeze
@@ -10,6 +9,7 @@ from approvals.models.freeze import ALL
 from approvals.workspace import store
 from audit import log
 from audit.log import Actor
+from audit.sentences import Sentence
 
 LOCK = 0x46525A45
 
@@ -47,7 +47,7 @@ def frozen() -> Exists:
 
 def _check_known(agent: str) -> None:
     if agent not in store.current().workspace.agents:
-        raise Unacceptable(_("There is no agent named %(name)s.") % {"name": agent})
+        raise Unacceptable(Sentence("There is no agent named %(agent)s.", agent=agent))
 
 
 def _lock(function: str) -> None:

@@ -22,6 +22,7 @@ from approvals.workspace import store
 from audit import log
 from audit.log import Actor
 from audit.models import Event
+from audit.sentences import Sentence
 from audit.values import Json
 
 MAX_USES = 100
@@ -41,7 +42,7 @@ class Terms:
 def exclusion(action: Action) -> str | None:
     """Why no grant may be made from this action or vote on it. Every such limit belongs here."""
     if action.is_irreversible:
-        return "This can't be undone, so no grant can cover it."
+        return Sentence("This can't be undone, so no grant can cover it.")
     return None
 
 
@@ -67,10 +68,18 @@ def make(action: Action, terms: Terms, *, reviewer: User) -> Grant:
     if reason := exclusion(action):
         raise Unacceptable(reason)
     if not (0 < terms.uses <= MAX_USES and timedelta() < terms.lasts <= MAX_LIFE):
-        raise Unacceptable(f"A grant has 1 to {MAX_USES} uses, and {MAX_LIFE.days} days at most.")
+        raise Unacceptable(
+            Sentence(
+                "A grant has 1 to %(most)s uses, and %(days)s days at most.",
+                most=MAX_USES,
+                days=MAX_LIFE.days,
+            )
+        )
     offered = widenable(action)
     if any(path not in offered for path in terms.may_differ):
-        raise Unacceptable("Only this call's arguments may differ, and not those of its target.")
+        raise Unacceptable(
+            Sentence("Only this call's arguments may differ, and not those of its target.")
+        )
     voter, may_differ = access.as_voter(reviewer, action), list(terms.may_differ)
     groups = [each.group for each in action.requirements if each.accepts(voter)]
     memberships = User.groups.through.objects.filter(user=reviewer, group__name__in=groups)
@@ -169,7 +178,7 @@ def revoke(grant: Grant, *, person: User) -> None:
     """Its votes stop counting, so what it approved and has not started will fail its claim."""
     grant = Grant.objects.select_for_update().get(pk=grant.pk)
     if not access.may_revoke(person, grant):
-        raise NotYours("Only its author or an admin can revoke a grant.")
+        raise NotYours(Sentence("Only its author or an admin can revoke a grant."))
     if grant.revoked_at is None:
         grant.revoked_at, grant.revoked_by = timezone.now(), person.username
         grant.save(update_fields=["revoked_at", "revoked_by"])

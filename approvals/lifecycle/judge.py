@@ -19,6 +19,7 @@ from approvals.tools import calling, preview
 from approvals.tools.connector import Invocation
 from approvals.workspace.schema import Workspace
 from audit import values
+from audit.sentences import Sentence, with_parts
 from audit.values import Json
 
 READ_IT: Final = object()
@@ -47,8 +48,9 @@ def judge(workspace: Workspace, request: Request, before: Json = READ_IT) -> Jud
     """Never raises: an error denies."""
     tool = workspace.tools.get(request.tool)
     secret_paths = tool.secret if tool else ()
+    reason: str
     if Mask.of(request.arguments, secret_paths).is_too_large:
-        reason = f"The secret arguments hold more than {MAX_SECRETS} values."
+        reason = Sentence("The secret arguments hold more than %(most)s values.", most=MAX_SECRETS)
         return Judgement(replace(request, arguments={}), Verdict(Effect.DENY, reason))
     call = None
     try:
@@ -62,10 +64,13 @@ def judge(workspace: Workspace, request: Request, before: Json = READ_IT) -> Jud
         shown = preview.build(tool, call, before, verdict.max_items)
         return Judgement(request, verdict, secret_paths, call, before, shown)
     except Denied as denial:
-        reason = values.storable(str(denial))
+        reason = with_parts(str(denial), values.storable)
     except Exception as error:
         logger.exception("A call of %s could not be judged", request.tool)
-        reason = f"The call could not be judged ({type(error).__name__}). The server log has more."
+        reason = Sentence(
+            "The call could not be judged (%(error)s). The server log has more.",
+            error=type(error).__name__,
+        )
     return Judgement(request, Verdict(Effect.DENY, reason), secret_paths, call)
 
 

@@ -13,6 +13,7 @@ from approvals.tools import calling
 from approvals.tools.connector import Outcome
 from approvals.workspace import store
 from audit.log import Actor
+from audit.sentences import Sentence, joined
 from audit.values import Json
 
 
@@ -38,14 +39,24 @@ def report(action: Action, status: Status, *, result: Json = None, receipt: Json
     """An agent's word on a tool that it ran itself."""
     action = transitions.lock_action(action)
     if action.is_server_run:
-        raise NotYours("The server runs this tool, so an agent can't report its outcome.")
+        raise NotYours(Sentence("The server runs this tool, so an agent can't report its outcome."))
     if action.started_at is None:
-        raise Conflict(f"{transitions.describe(action)} It has not been claimed.")
+        raise Conflict(joined(transitions.describe(action), Sentence("It has not been claimed.")))
     tool = store.as_of(action.workspace_version).tools[action.tool]
-    outcome = Outcome(status, f"The agent reported: {status}.", result, receipt)
+    outcome = Outcome(
+        status,
+        Sentence("The agent reported: %(status)s.", status=transitions.WORDS[status]),
+        result,
+        receipt,
+    )
     outcome = _without_needless_doubt(action, calling.classify(tool, outcome))
     if action.is_final and not action.settled_by and outcome.status != action.status:
-        raise Conflict(f"The action has already ended as {action.status}.")
+        raise Conflict(
+            Sentence(
+                "The action has already ended as %(status)s.",
+                status=transitions.WORDS[action.status],
+            )
+        )
     return record(action, outcome, AgentCaller(action.agent).actor)
 
 
@@ -56,15 +67,24 @@ def settle(
     """A person, having looked at the target, says what came of an `unknown` action."""
     action = transitions.lock_action(action)
     if not access.may_settle(person, action):
-        raise NotYours("Only its reviewers or an admin can settle this.")
+        raise NotYours(Sentence("Only its reviewers or an admin can settle this."))
     if status == Status.UNKNOWN:
-        raise Unacceptable("Settle it as succeeded or as failed.")
+        raise Unacceptable(Sentence("Settle it as succeeded or as failed."))
     if action.status == Status.UNKNOWN:
         action.settled_by = person.username
-        outcome = Outcome(status, f"Settled as {status} by {person.username}.", result, receipt)
+        outcome = Outcome(
+            status,
+            Sentence(
+                "Settled as %(status)s by %(name)s.",
+                status=transitions.WORDS[status],
+                name=person.username,
+            ),
+            result,
+            receipt,
+        )
         _conclude(action, outcome, person.actor)
     elif not (action.settled_by and action.status == status):
-        raise Conflict(f"{transitions.describe(action)} {action.reason}")
+        raise Conflict(joined(transitions.describe(action), action.reason))
     return action
 
 
@@ -98,9 +118,11 @@ def _contradict(action: Action, outcome: Outcome, actor: Actor) -> None:
     if action.contradiction:
         return
     _keep(action, outcome)
-    action.contradiction = (
-        f"{action.settled_by} settled this as {action.status}, but a late result says that it"
-        f" {outcome.status}."
+    action.contradiction = Sentence(
+        "%(name)s settled this as %(status)s, but a late result says that it %(late)s.",
+        name=action.settled_by,
+        status=transitions.WORDS[action.status],
+        late=transitions.WORDS[outcome.status],
     )
     action.reason, action.changed_at = action.contradiction, timezone.now()
     action.save()

@@ -5,6 +5,7 @@ from django.db import transaction
 from approvals.lifecycle.errors import Unacceptable
 from approvals.models import SavedReason, User
 from audit import log
+from audit.sentences import Sentence
 
 MAX_REASONS = 20
 MAX_LENGTH = 300
@@ -14,12 +15,16 @@ MAX_LENGTH = 300
 def save(text: str, *, person: User) -> None:
     text = " ".join(text.split())
     if not 0 < len(text) <= MAX_LENGTH:
-        raise Unacceptable(f"A saved reason has 1 to {MAX_LENGTH} characters.")
+        raise Unacceptable(
+            Sentence("A saved reason has 1 to %(most)s characters.", most=MAX_LENGTH)
+        )
     reason, is_new = SavedReason.objects.get_or_create(person=person, text=text)
     if not is_new:
         return
     if SavedReason.objects.filter(person=person).count() > MAX_REASONS:
-        raise Unacceptable(f"You already have {MAX_REASONS} saved reasons. Remove one first.")
+        raise Unacceptable(
+            Sentence("You already have %(most)s saved reasons. Remove one first.", most=MAX_REASONS)
+        )
     log.record("reason.saved", person.actor, reason=reason.pk)
 
 

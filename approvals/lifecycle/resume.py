@@ -23,9 +23,10 @@ from approvals.workspace import store
 from approvals.workspace.schema import Workspace
 from audit import log, values
 from audit.log import SYSTEM
+from audit.sentences import Sentence, joined
 
 RETRY_SECONDS = (0.5, 1, 2, 4, 8)
-CUT_OFF = "The answer was cut off by the model's token limit."
+CUT_OFF = Sentence("The answer was cut off by the model's token limit.")
 logger = logging.getLogger(__name__)
 History = list[steps.AnyStep]
 
@@ -49,7 +50,10 @@ def resume(run_id: UUID) -> None:
             raise  # The run is intact, and is taken up again when the lease lapses.
         except Exception as error:
             logger.exception("Run %s failed", run_id)
-            reason = f"The run met an error ({type(error).__name__}). The server log has more."
+            reason = Sentence(
+                "The run met an error (%(error)s). The server log has more.",
+                error=type(error).__name__,
+            )
             _end(lease, RunStatus.FAILED, "internal_error", reason)
 
 
@@ -79,7 +83,9 @@ def _advance(lease: Lease, history: History) -> None:
     saved = store.current()
     agent = saved.workspace.agents.get(lease.run.agent)
     if agent is None or agent.version != lease.run.agent_version:
-        raise limits.Stop("agent_changed", "The agent's definition changed while this was running.")
+        raise limits.Stop(
+            "agent_changed", Sentence("The agent's definition changed while this was running.")
+        )
     if isinstance(reply := history[-1], steps.Reply):
         limits.check_before_calling(agent.limits, history, reply)
         _propose(lease, len(history) - 1, reply, saved)
@@ -117,7 +123,9 @@ def _judge(lease: Lease, call: steps.Call, workspace: Workspace) -> Judgement:
         arguments = call.read_arguments()
     except values.BadValue as error:
         request = Request(run.agent, call.tool, {}, on_behalf_of=run.on_behalf_of)
-        reason = values.storable(f"The arguments could not be read: {error}.")
+        reason = Sentence(
+            "The arguments could not be read: %(error)s.", error=values.storable(str(error))
+        )
         return Judgement(request, Verdict(Effect.DENY, reason))
     return judge(workspace, Request(run.agent, call.tool, arguments, on_behalf_of=run.on_behalf_of))
 
@@ -134,6 +142,6 @@ def _retry_or_fail(lease: Lease, error: ProviderError) -> None:
     with lease.locked() as run:
         pause = timedelta(seconds=max(RETRY_SECONDS[run.model_failures], error.retry_after))
         run.model_failures += 1
-        run.reason = access.run_mask(run).text(f"Trying again. {error}")
+        run.reason = access.run_mask(run).text(joined(Sentence("Trying again."), str(error)))
         lease.release(wake_in=pause)
         log.record("run.retried", SYSTEM, run_id=run.pk, failures=run.model_failures)

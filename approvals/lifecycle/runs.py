@@ -14,6 +14,7 @@ from approvals.models.action import NOT_STARTED
 from approvals.workspace import store
 from audit import log, values
 from audit.log import Actor
+from audit.sentences import Sentence
 
 
 def start(
@@ -21,16 +22,18 @@ def start(
 ) -> tuple[Run, bool]:
     """A hosted run, and whether it is new."""
     if not access.may_start(caller, agent):
-        raise NotYours(f"You can't start a run of {agent}.")
+        raise NotYours(Sentence("You can't start a run of %(agent)s.", agent=agent))
     starter = caller.username if isinstance(caller, User) else ""
     request_hash = values.fingerprint([text, on_behalf_of])
     if earlier := _earlier(agent, starter, idempotency_key, request_hash):
         return earlier, False
     definition = store.current().workspace.agents.get(agent)
     if definition is None:
-        raise Unacceptable(f"There is no agent named {agent}.")
+        raise Unacceptable(Sentence("There is no agent named %(agent)s.", agent=agent))
     if not definition.is_hosted:
-        raise Unacceptable(f"The agent {agent} has no model, so the server can't run it.")
+        raise Unacceptable(
+            Sentence("The agent %(agent)s has no model, so the server can't run it.", agent=agent)
+        )
     id = uuid.uuid4()
     try:
         with transaction.atomic():
@@ -63,7 +66,7 @@ def _earlier(agent: str, starter: str, key: str, request_hash: str) -> Run | Non
     keyed = Run.objects.exclude(idempotency_key="")
     run = keyed.filter(agent=agent, started_by=starter, idempotency_key=key).first()
     if run and run.request_hash != request_hash:
-        raise Conflict("This idempotency_key was already used for a different request.")
+        raise Conflict(Sentence("This idempotency_key was already used for a different request."))
     return run
 
 
@@ -71,7 +74,7 @@ def restart(run: Run, *, caller: Caller) -> Run:
     """A new run, under the agent's present version, of all that an ended one was asked."""
     _check_theirs(run, caller)
     if run.is_live or not run.is_hosted:
-        raise Conflict("Only a hosted run that has ended can be started again.")
+        raise Conflict(Sentence("Only a hosted run that has ended can be started again."))
     try:
         asked = [step.text for step in run.history() if isinstance(step, steps.Message)]
     except steps.UnreadableState as error:
@@ -89,9 +92,14 @@ def send_message(run: Run, text: str, *, caller: Caller) -> Run:
     run = transitions.lock_run(run.pk)
     _check_theirs(run, caller)
     if not run.is_hosted:
-        raise Conflict("This run is an outside agent's, so it takes no messages.")
+        raise Conflict(Sentence("This run is an outside agent's, so it takes no messages."))
     if not run.is_live and run.status != RunStatus.FINISHED:
-        raise Conflict(f"The run is {run.status}, so it can't go on. Start a new one.")
+        raise Conflict(
+            Sentence(
+                "The run is %(status)s, so it can't go on. Start a new one.",
+                status=transitions.WORDS[run.status],
+            )
+        )
     run.queued.create(text=text, by=caller.actor.name)
     log.record("run.continued", caller.actor, run_id=run.pk, agent=run.agent)
     if not run.is_live:
@@ -106,9 +114,18 @@ def cancel(run: Run, *, caller: Caller) -> Run:
     run = transitions.lock_run(run.pk)
     _check_theirs(run, caller)
     if run.is_live:
-        end(run, RunStatus.CANCELLED, caller.actor, reason=f"Cancelled by {caller.actor.name}.")
+        end(
+            run,
+            RunStatus.CANCELLED,
+            caller.actor,
+            reason=Sentence("Cancelled by %(name)s.", name=caller.actor.name),
+        )
     elif run.status != RunStatus.CANCELLED:
-        raise Conflict(f"The run has already ended as {run.status}.")
+        raise Conflict(
+            Sentence(
+                "The run has already ended as %(status)s.", status=transitions.WORDS[run.status]
+            )
+        )
     return run
 
 
@@ -120,9 +137,16 @@ def end(run: Run, status: RunStatus, actor: Actor, *, code: str = "", reason: st
     run.save()
     log.record(f"run.{status}", actor, run_id=run.pk, agent=run.agent, stop_reason=code or None)
     for action in run.actions.select_for_update().filter(status__in=NOT_STARTED):
-        transitions.set_status(action, Status.CANCELLED, f"Its run was {status}.", actor)
+        transitions.set_status(
+            action,
+            Status.CANCELLED,
+            Sentence("Its run was %(status)s.", status=transitions.WORDS[status]),
+            actor,
+        )
 
 
 def _check_theirs(run: Run, caller: Caller) -> None:
     if not access.may_steer(caller, run):
-        raise NotYours("Only the person whom a run is for, its starter or an admin can do that.")
+        raise NotYours(
+            Sentence("Only the person whom a run is for, its starter or an admin can do that.")
+        )

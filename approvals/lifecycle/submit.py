@@ -18,6 +18,7 @@ from approvals.policy.verdict import Verdict
 from approvals.workspace import store
 from approvals.workspace.store import Saved
 from audit import log, values
+from audit.sentences import Sentence
 
 
 @dataclass(frozen=True)
@@ -52,7 +53,7 @@ def submit(submission: Submission) -> tuple[Action, bool]:
         with transaction.atomic():
             action.run = _outside_run(submission, saved)
             if action.run.status == RunStatus.CANCELLED:
-                denial = Verdict(Effect.DENY, "The run was cancelled. Use a new run_id.")
+                denial = Verdict(Effect.DENY, Sentence("The run was cancelled. Use a new run_id."))
                 judgement = replace(judgement, verdict=denial)
             create(action, judgement, saved)
             transitions.follow(action.run)
@@ -106,7 +107,7 @@ def _earlier(submission: Submission) -> Action | None:
     keyed = Action.objects.select_related("run").exclude(idempotency_key="")
     action = keyed.filter(agent=submission.request.agent, idempotency_key=key).first()
     if action and action.request_hash != submission.content_hash():
-        raise Conflict("This idempotency_key was already used for a different request.")
+        raise Conflict(Sentence("This idempotency_key was already used for a different request."))
     return action
 
 
@@ -124,7 +125,7 @@ def _outside_run(submission: Submission, saved: Saved) -> Run:
             new | {"key": str(id)}, agent=request.agent, kind=RunKind.ROLLING, status__in=LIVE
         )
     if run.is_hosted:
-        raise Conflict("That run_id names a hosted run, whose calls come from its model.")
+        raise Conflict(Sentence("That run_id names a hosted run, whose calls come from its model."))
     if is_new or run.status == RunStatus.FINISHED:
         event = "run.started" if is_new else "run.continued"
         log.record(event, AgentCaller(run.agent).actor, run_id=run.pk, agent=run.agent)

@@ -18,6 +18,7 @@ from approvals.models import Action, Status
 from approvals.models.action import NOT_STARTED, OPEN
 from approvals.tools.connector import Outcome
 from audit.log import SYSTEM
+from audit.sentences import Sentence
 
 BATCH = 200
 IDLE = timedelta(minutes=30)
@@ -50,8 +51,8 @@ def _lapse(action: Action) -> None:
     if not outcomes.has_lapsed(action):
         return
     if not may_retry(action):
-        who = "worker" if action.is_server_run else "agent"
-        reason = f"The {who} started the call and did not report back in time."
+        who = Sentence("worker") if action.is_server_run else Sentence("agent")
+        reason = Sentence("The %(who)s started the call and did not report back in time.", who=who)
         outcomes.record(action, Outcome(Status.UNKNOWN, reason), SYSTEM)
     elif action.due_at is None:
         action.due_at = timezone.now()
@@ -72,7 +73,9 @@ def _idle_runs() -> QuerySet[Run]:
 def _finish(run: Run) -> None:
     run = transitions.lock_run(run.pk)
     if _idle_runs().filter(pk=run.pk).exists():
-        runs.end(run, RunStatus.FINISHED, SYSTEM, reason="Nothing was asked for 30 minutes.")
+        runs.end(
+            run, RunStatus.FINISHED, SYSTEM, reason=Sentence("Nothing was asked for 30 minutes.")
+        )
 
 
 def _wake_due(rows: QuerySet[Row], task: str) -> None:

@@ -12,9 +12,27 @@ from approvals.models import Action, Status
 from approvals.models.action import NEEDS_PERSON, NEXT, NOT_STARTED, OPEN
 from audit import log
 from audit.log import Actor
+from audit.sentences import Sentence, with_parts
 from audit.values import Json
 
-MAX_REASON = 2000
+MAX_PART = 2000  # Of a reason, such as a comment or a target.
+# Each status of an action or a run, as a part of a sentence.
+WORDS: dict[str, str] = {
+    "denied": Sentence("denied"),
+    "pending": Sentence("pending"),
+    "approved": Sentence("approved"),
+    "rejected": Sentence("rejected"),
+    "expired": Sentence("expired"),
+    "stale": Sentence("stale"),
+    "cancelled": Sentence("cancelled"),
+    "running": Sentence("running"),
+    "succeeded": Sentence("succeeded"),
+    "failed": Sentence("failed"),
+    "unknown": Sentence("unknown"),
+    "waiting": Sentence("waiting"),
+    "finished": Sentence("finished"),
+    "stopped": Sentence("stopped"),
+}
 
 
 def lock_run(run_id: UUID) -> Run:
@@ -38,7 +56,7 @@ def move(action: Action, status: Status, reason: str, actor: Actor, **details: J
 def set_status(action: Action, status: Status, reason: str, actor: Actor, **details: Json) -> None:
     if status not in NEXT.get(action.status, ()):
         raise RuntimeError(f"An action can't go from {action.status} to {status}")
-    action.status, action.reason = status, _shortened(action.mask.text(reason))
+    action.status, action.reason = status, with_parts(action.mask.text(reason), _shortened)
     action.changed_at = timezone.now()
     is_ours_to_run = status == Status.APPROVED and action.is_server_run
     action.due_at = action.changed_at if is_ours_to_run else None
@@ -52,9 +70,9 @@ def set_status(action: Action, status: Status, reason: str, actor: Actor, **deta
             wake.on_commit(wake.EXECUTE, next_id)
 
 
-def _shortened(reason: str) -> str:
-    half = MAX_REASON // 2
-    return reason if len(reason) <= MAX_REASON else f"{reason[:half]} […] {reason[-half:]}"
+def _shortened(part: str) -> str:
+    half = MAX_PART // 2
+    return part if len(part) <= MAX_PART else f"{part[:half]} […] {part[-half:]}"
 
 
 def record(action: Action, event: str, actor: Actor, **details: Json) -> None:
@@ -88,8 +106,10 @@ def route(action: Action, groups: Iterable[str]) -> None:
 def describe(action: Action) -> str:
     """For telling a caller what became of an action before they got to it."""
     if action.status in (Status.SUCCEEDED, Status.FAILED):
-        return f"The action has already {action.status}."
-    return f"The action is {'now ' if action.status in NOT_STARTED else ''}{action.status}."
+        return Sentence("The action has already %(status)s.", status=WORDS[action.status])
+    if action.status in NOT_STARTED:
+        return Sentence("The action is now %(status)s.", status=WORDS[action.status])
+    return Sentence("The action is %(status)s.", status=WORDS[action.status])
 
 
 def is_queued(action: Action) -> bool:

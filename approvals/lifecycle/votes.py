@@ -2,6 +2,7 @@
 
 from collections.abc import Collection
 from dataclasses import dataclass
+from functools import reduce
 
 from django.utils import timezone
 
@@ -11,6 +12,7 @@ from approvals.policy.quorum import Voter
 from audit import log
 from audit.log import Actor
 from audit.models import Event
+from audit.sentences import Sentence
 
 VOTED = "action.voted"
 
@@ -48,7 +50,15 @@ def carry(action: Action, votes: Collection[Vote], actor: Actor) -> None:
     counted = [vote for vote in votes if any(each.accepts(vote.voter) for each in requirements)]
     action.approved_by = [vote.voter.name for vote in counted]
     action.expires_at = timezone.now() + min(each.start_within for each in requirements)
-    names = (vote.voter.name + (" (by a grant)" if vote.grant else "") for vote in counted)
     used = [vote.grant for vote in counted if vote.grant]
-    reason = f"Approved by {', '.join(names)}."
+    reason = Sentence("Approved by %(names)s.", names=reduce(_and, map(_name, counted)))
     transitions.set_status(action, Status.APPROVED, reason, actor, grants=used)
+
+
+def _name(vote: Vote) -> str:
+    name = vote.voter.name
+    return Sentence("%(name)s (by a grant)", name=name) if vote.grant else name
+
+
+def _and(one: str, other: str) -> str:
+    return Sentence("%(one)s, %(other)s", one=one, other=other)

@@ -7,6 +7,7 @@ from approvals.lifecycle.errors import Conflict, NotYours
 from approvals.models import Action, Caller, Status, access
 from approvals.models.action import NOT_STARTED
 from audit.log import SYSTEM
+from audit.sentences import Sentence, joined
 
 
 def expire(action: Action) -> None:
@@ -20,7 +21,11 @@ def expire(action: Action) -> None:
 def expire_locked(action: Action) -> None:
     if action.is_overdue:
         pending = action.status == Status.PENDING
-        reason = "Nobody decided in time." if pending else "It was not started in time."
+        reason = (
+            Sentence("Nobody decided in time.")
+            if pending
+            else Sentence("It was not started in time.")
+        )
         transitions.move(action, Status.EXPIRED, reason, SYSTEM)
 
 
@@ -28,10 +33,14 @@ def expire_locked(action: Action) -> None:
 def cancel(action: Action, *, caller: Caller) -> Action:
     action = transitions.lock_action(action)
     if not access.may_cancel(caller, action):
-        raise NotYours("Only its agent, its reviewers or the person it is for can cancel this.")
+        raise NotYours(
+            Sentence("Only its agent, its reviewers or the person it is for can cancel this.")
+        )
     if action.status in NOT_STARTED:
-        reason = f"Cancelled by {caller.actor.name}."
+        reason = Sentence("Cancelled by %(name)s.", name=caller.actor.name)
         transitions.move(action, Status.CANCELLED, reason, caller.actor)
     elif action.status != Status.CANCELLED:
-        raise Conflict(f"{transitions.describe(action)} It can't be cancelled any more.")
+        raise Conflict(
+            joined(transitions.describe(action), Sentence("It can't be cancelled any more."))
+        )
     return action

@@ -224,7 +224,7 @@ class Migration(migrations.Migration):
                         ]
                     ),
                 ),
-                ("reason", models.TextField()),
+                ("reason", audit.fields.SentenceField(default=str)),
                 ("approved_by", audit.fields.ExactJSONField(default=list)),
                 ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
                 ("changed_at", models.DateTimeField(default=django.utils.timezone.now)),

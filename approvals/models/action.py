@@ -14,7 +14,7 @@ from approvals.models.preview import Preview
 from approvals.policy.call import Declared, Request, listed
 from approvals.policy.quorum import Requirement
 from audit import values
-from audit.fields import ExactJSONField
+from audit.fields import ExactJSONField, SentenceField
 from audit.values import Json
 
 
@@ -120,7 +120,7 @@ class Action(Proposal):
 
     verdict = models.TextField()
     status = models.TextField(choices=Status)
-    reason = models.TextField()
+    reason = SentenceField(default=str)
     groups = models.ManyToManyField(Group, related_name="actions")  # Those it is routed to.
     approved_by = ExactJSONField(default=list)
     created_at = models.DateTimeField(default=timezone.now)

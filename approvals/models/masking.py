@@ -5,6 +5,7 @@ from urllib.parse import quote, quote_plus
 
 from approvals.policy.templates import MISSING, lookup
 from audit import values
+from audit.sentences import Sentence, with_parts
 from audit.values import Json
 
 MASK = "••••••"
@@ -27,6 +28,14 @@ class Mask:
         return len(set(_texts(self.secrets))) > MAX_SECRETS
 
     def text(self, text: str) -> str:
+        whole = self._hide(text)
+        if not isinstance(text, Sentence):
+            return whole
+        # A secret may reach past one part. Then the wording is given up, never the mask.
+        by_parts = with_parts(text, self._hide)
+        return by_parts if by_parts == whole else whole
+
+    def _hide(self, text: str) -> str:
         for spelling in self._spellings:
             text = text.replace(spelling, MASK)
         return text

@@ -5,6 +5,7 @@ from typing import Literal
 from pydantic import BaseModel
 
 from approvals.policy.call import Source
+from audit.sentences import Worded
 from audit.values import Json
 
 
@@ -19,13 +20,13 @@ class Change(BaseModel):
 
 class Rollback(BaseModel):
     kind: Literal["restore", "tool", "manual", "irreversible"]
-    description: str
+    description: Worded
     tool: str | None = None
     arguments: dict[str, Json] | None = None
 
 
 class Preview(BaseModel):
-    summary: str
+    summary: Worded
     description: str = ""
     target_source: Source
     items: int
@@ -35,11 +36,11 @@ class Preview(BaseModel):
     change_arguments: list[str]  # The arguments that `changes` shows in full.
     shown: dict[str, Json]  # More of the target, as it was read.
     outbound: dict[str, Json]
-    destination: str | None  # Where the server sends the call.
+    destination: Worded | None  # Where the server sends the call.
     rollback: Rollback
     idempotent: bool
-    on_repeat: str
-    warnings: list[str]
+    on_repeat: Worded
+    warnings: list[Worded]
     moved: list[Change] = []  # What changed in the target since the revision before.
 
     @property

@@ -11,6 +11,7 @@ from approvals.policy import patterns, schemas, templates
 from approvals.policy.call import Call, Request, Signature, Source, Target, listed
 from approvals.policy.denial import Denied
 from audit import values
+from audit.sentences import Sentence
 from audit.values import Json
 
 MAX_TARGETS = 10_000
@@ -30,18 +31,41 @@ def may_ask_for(agent: Agent, name: str, tool: Signature) -> bool:
 
 def admit(request: Request, agent: Agent | None, tool: Signature | None) -> Call:
     if agent is None:
-        raise Denied(f"There is no agent named {request.agent}.")
+        raise Denied(Sentence("There is no agent named %(agent)s.", agent=request.agent))
     if tool is None:
         raise Denied(
-            f"There is no tool named {request.tool}. An admin can add it under `tools` in the"
-            " workspace file."
+            Sentence(
+                "There is no tool named %(tool)s. An admin can add it under `tools` in the "
+                "workspace file.",
+                tool=request.tool,
+            )
         )
     if not patterns.any_matches(agent.tools, request.tool):
-        raise Denied(f"{request.tool} is not among the tools of {request.agent}.")
+        raise Denied(
+            Sentence(
+                "%(tool)s is not among the tools of %(agent)s.",
+                tool=request.tool,
+                agent=request.agent,
+            )
+        )
     if tool.level > agent.max_level:
-        raise Denied(f"{request.tool} is {tool.level}, above this agent's {agent.max_level}.")
+        raise Denied(
+            Sentence(
+                "%(tool)s is %(level)s, above this agent's %(most)s.",
+                tool=request.tool,
+                level=tool.level,
+                most=agent.max_level,
+            )
+        )
     if (action := request.declared.action) and ACTION_LEVELS[action] != tool.level:
-        raise Denied(f"The call was declared as {action}, but {request.tool} is {tool.level}.")
+        raise Denied(
+            Sentence(
+                "The call was declared as %(action)s, but %(tool)s is %(level)s.",
+                action=action,
+                tool=request.tool,
+                level=tool.level,
+            )
+        )
     return resolve(request, tool)
 
 
@@ -71,8 +95,12 @@ def _target(tool: Signature, arguments: dict[str, Json], declared: Target) -> Ta
     target = _clean(_build(tool.target, arguments))
     if declared is not None and set(listed(declared)) != set(listed(target)):
         raise Denied(
-            f"The declared target {values.dump(declared)} contradicts the arguments, which give"
-            f" {values.dump(target)}."
+            Sentence(
+                "The declared target %(declared)s contradicts the arguments, which give"
+                " %(target)s.",
+                declared=values.dump(declared),
+                target=values.dump(target),
+            )
         )
     return target
 
@@ -91,7 +119,12 @@ def _build(template: str, arguments: dict[str, Json]) -> Target:
         sum(count // len(texts) * sum(map(len, texts)) for texts in choices if texts)
         > MAX_TARGET_TEXT
     ):
-        raise Denied(f"The call's targets are longer than {MAX_TARGET_TEXT:,} characters in all.")
+        raise Denied(
+            Sentence(
+                "The call's targets are longer than %(most)s characters in all.",
+                most=f"{MAX_TARGET_TEXT:,}",
+            )
+        )
 
     def fill(choice: tuple[str, ...]) -> str:
         texts = dict(zip(parts, choice, strict=True))
@@ -103,20 +136,27 @@ def _build(template: str, arguments: dict[str, Json]) -> Target:
 
 def _check_count(targets: int) -> None:
     if targets > MAX_TARGETS:
-        raise Denied(f"The call has more than {MAX_TARGETS:,} targets.")
+        raise Denied(Sentence("The call has more than %(most)s targets.", most=f"{MAX_TARGETS:,}"))
 
 
 def _clean(target: Target) -> Target:
     if target is None:
         return None
     if target == []:
-        raise Denied("The list of targets is empty.")
+        raise Denied(Sentence("The list of targets is empty."))
     _check_count(len(listed(target)))
     for one in listed(target):
         if re.search(r"[\x00-\x1f\x7f-\x9f\u2028\u2029]", one):
-            raise Denied(f"The target {values.dump(one, escaped=True)} holds a control character.")
+            raise Denied(
+                Sentence(
+                    "The target %(target)s holds a control character.",
+                    target=values.dump(one, escaped=True),
+                )
+            )
         if ".." in re.split(r"[/\\]", one):
-            raise Denied(f"The target {values.dump(one)} has a `..` segment.")
+            raise Denied(
+                Sentence("The target %(target)s has a `..` segment.", target=values.dump(one))
+            )
     return patterns.normal(target) if isinstance(target, str) else [*map(patterns.normal, target)]
 
 
@@ -128,7 +168,7 @@ def _items(
     if tool.items is not None:
         return _count(tool.items, templates.lookup(arguments, tool.items)), "server"
     if estimate is not None and estimate < 0:
-        raise Denied("The item count is negative.")
+        raise Denied(Sentence("The item count is negative."))
     if isinstance(target, list) and len(target) >= (estimate or 0):
         return len(target), "server" if tool.target else "agent"
     return (1, "assumed") if estimate is None else (estimate, "agent")
@@ -141,11 +181,15 @@ def _count(name: str, value: Json) -> int | None:
         return len(value)
     if values.is_number(value):
         if value < 0:
-            raise Denied("The item count is negative.")
+            raise Denied(Sentence("The item count is negative."))
         return math.ceil(Decimal(value))
     if isinstance(value, str) and not _reads_as_number(value):
         return 1  # One recipient in place of a list. "5000" could mean either, so it is denied.
-    raise Denied(f"The argument {name} counts the items, so it must be a list or a number.")
+    raise Denied(
+        Sentence(
+            "The argument %(name)s counts the items, so it must be a list or a number.", name=name
+        )
+    )
 
 
 def _reads_as_number(text: str) -> bool:

@@ -14,6 +14,7 @@ from referencing.jsonschema import DRAFT202012
 
 from approvals.policy.denial import Denied
 from audit import values
+from audit.sentences import Sentence
 from audit.values import Json
 
 PATTERN_SECONDS = 0.1
@@ -155,7 +156,7 @@ def resolve(root: dict[str, Json], schema: Json) -> dict[str, Json]:
 
 def _with_defaults(root: dict[str, Json], schema: Json, value: Json, depth: int = 0) -> Json:
     if depth > values.MAX_DEPTH:
-        raise Denied("The schema's defaults never end.")
+        raise Denied(Sentence("The schema's defaults never end."))
     for part in _chain(root, schema):
         value = _with_own_defaults(root, part, value, depth)
     return value
@@ -183,9 +184,11 @@ def conform(schema: dict[str, Json], arguments: dict[str, Json]) -> dict[str, Js
     try:
         error = best_match(_validator(schema).iter_errors(filled))
     except TimeoutError:
-        raise Denied("A pattern in the tool's schema takes too long on these arguments.") from None
+        raise Denied(
+            Sentence("A pattern in the tool's schema takes too long on these arguments.")
+        ) from None
     except RecursionError:
-        raise Denied("The tool's schema refers to itself without end.") from None
+        raise Denied(Sentence("The tool's schema refers to itself without end.")) from None
     if error is None:
         return filled
     where = ".".join(map(str, error.absolute_path))
@@ -193,4 +196,5 @@ def conform(schema: dict[str, Json], arguments: dict[str, Json]) -> dict[str, Js
     if isinstance(error.instance, str | list | dict):  # Once escaped, a secret can't be masked.
         message = message.replace(repr(error.instance), "the value", 1)
     message = regex.sub(r"Decimal\('([^']*)'\)", r"\1", message)
-    raise Denied(f"The arguments don't fit the schema: {where + ': ' if where else ''}{message}.")
+    problem = f"{where}: {message}" if where else message
+    raise Denied(Sentence("The arguments don't fit the schema: %(problem)s.", problem=problem))

@@ -10,6 +10,7 @@ from typing import Final
 
 from approvals.policy.denial import Denied
 from audit import values
+from audit.sentences import Sentence
 from audit.values import Json
 
 MISSING: Final = object()
@@ -35,13 +36,13 @@ def names(template: str) -> list[str]:
 def required(arguments: Mapping[str, Json], name: str) -> Json:
     value = lookup(arguments, name)
     if value is MISSING:
-        raise Denied(f"The argument {name} is missing.")
+        raise Denied(Sentence("The argument %(name)s is missing.", name=name))
     return value
 
 
 def scalar_text(name: str, value: Json) -> str:
     if value is None or isinstance(value, dict | list):
-        raise Denied(f"The argument {name} must be text or a number.")
+        raise Denied(Sentence("The argument %(name)s must be text or a number.", name=name))
     return f"{value:f}" if isinstance(value, Decimal) else values.as_text(value)
 
 

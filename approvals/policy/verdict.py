@@ -7,6 +7,7 @@ from datetime import datetime, timedelta
 from approvals.policy.call import Call
 from approvals.policy.quorum import Requirement
 from approvals.policy.rules import Effect, Rule
+from audit.sentences import Sentence, joined
 from audit.values import Json
 
 
@@ -49,48 +50,90 @@ def decide(call: Call, rules: Iterable[Rule], *, before: Json = None, now: datet
         reason, cited = denial
         return Verdict(Effect.DENY, reason, tuple(cited), limit)
     if holding := [rule for rule in matching if rule.effect_on(call.level) == Effect.APPROVAL]:
-        reason = f"Held for approval by {_named(holding)}.{_doubts(holding, doubtful)}"
+        reason = joined(
+            Sentence("Held for approval by %(rules)s.", rules=_named(holding)),
+            _doubts(holding, doubtful),
+        )
         if any(rule.effect == Effect.ALLOW for rule in holding):
-            reason += " An L4 call needs a person unless its rule says `unattended: true`."
+            reason = joined(
+                reason,
+                Sentence("An L4 call needs a person unless its rule says `unattended: true`."),
+            )
         return Verdict(Effect.APPROVAL, reason, tuple(holding), limit)
-    return Verdict(Effect.ALLOW, f"Allowed by {_named(matching)}.", tuple(matching), limit)
+    reason = Sentence("Allowed by %(rules)s.", rules=_named(matching))
+    return Verdict(Effect.ALLOW, reason, tuple(matching), limit)
 
 
 def _denial(
     call: Call, matching: list[Rule], doubtful: set[str], uncovered: list[str | None]
 ) -> tuple[str, list[Rule]] | None:
     if rules := [rule for rule in matching if rule.effect == Effect.DENY]:
-        reason = f"Denied by {_named(rules)}.{_doubts(rules, doubtful)}"
+        reason = joined(
+            Sentence("Denied by %(rules)s.", rules=_named(rules)), _doubts(rules, doubtful)
+        )
         if call.target is None and any(rule.targets for rule in rules):
-            reason += " The call names no target, so it can't be told from a denied one."
+            reason = joined(
+                reason, Sentence("The call names no target, so it can't be told from a denied one.")
+            )
         return reason, rules
     if uncovered:
-        where = "" if uncovered[0] is None else f" on {uncovered[0]}"
-        reason = f"No rule lets {call.agent} use {call.tool}{where}.{_doubts(matching, doubtful)}"
-        return reason, []
+        return joined(_no_rule(call, uncovered[0]), _doubts(matching, doubtful)), []
     limits = {rule.name: rule.max_items for rule in matching if rule.max_items is not None}
     if over := [name for name, most in limits.items() if call.items is None or call.items > most]:
         rules = [rule for rule in matching if rule.name in over]
-        count = "an unknown number of" if call.items is None else f"{call.items:,}"
-        most = min(limits.values())
-        return f"The call touches {count} items; the most under {_named(rules)} is {most:,}.", rules
+        return _too_many(call.items, rules, min(limits.values())), rules
     two_people = [
         rule
         for rule in matching
         if rule.effect_on(call.level) == Effect.APPROVAL and not rule.allow_self
     ]
     if two_people and not call.on_behalf_of.strip():
-        reason = f"Under {_named(two_people)} nobody may approve their own request, so say whom"
-        return f"{reason} the call is for, with on_behalf_of.", two_people
+        reason = Sentence(
+            "Under %(rules)s nobody may approve their own request, so say whom the call is for,"
+            " with on_behalf_of.",
+            rules=_named(two_people),
+        )
+        return reason, two_people
     return None
+
+
+def _no_rule(call: Call, target: str | None) -> str:
+    if target is None:
+        return Sentence("No rule lets %(agent)s use %(tool)s.", agent=call.agent, tool=call.tool)
+    return Sentence(
+        "No rule lets %(agent)s use %(tool)s on %(target)s.",
+        agent=call.agent,
+        tool=call.tool,
+        target=target,
+    )
+
+
+def _too_many(items: int | None, rules: list[Rule], most: int) -> str:
+    if items is None:
+        return Sentence(
+            "The call touches an unknown number of items; the most under %(rules)s is %(most)s.",
+            rules=_named(rules),
+            most=f"{most:,}",
+        )
+    return Sentence(
+        "The call touches %(items)s items; the most under %(rules)s is %(most)s.",
+        items=f"{items:,}",
+        rules=_named(rules),
+        most=f"{most:,}",
+    )
 
 
 def _named(rules: list[Rule]) -> str:
     names = ", ".join(f'"{rule.name}"' for rule in rules)
-    return f"the rule {names}" if len(rules) == 1 else f"the rules {names}"
+    if len(rules) == 1:
+        return Sentence("the rule %(name)s", name=names)
+    return Sentence("the rules %(names)s", names=names)
 
 
 def _doubts(rules: list[Rule], doubtful: set[str]) -> str:
     if unclear := [rule for rule in rules if rule.name in doubtful]:
-        return f" A value that is tested by {_named(unclear)} is missing or of another type."
+        return Sentence(
+            "A value that is tested by %(rules)s is missing or of another type.",
+            rules=_named(unclear),
+        )
     return ""

@@ -15,6 +15,7 @@ from approvals.policy.denial import Denied
 from approvals.tools.connector import MAX_RESULT, Invocation, Outcome
 from approvals.tools.tool import Tool
 from audit import values
+from audit.sentences import Sentence, joined
 from audit.values import Json
 
 logger = logging.getLogger(__name__)
@@ -31,21 +32,25 @@ def invoke(
     def outcome_of(future: Future[Outcome]) -> Outcome:
         if error := future.exception():
             logger.error("The connector of %s raised %s", call.tool, type(error).__name__)
-            return Outcome(Status.UNKNOWN, f"The call ended in {type(error).__name__}.")
+            return Outcome(
+                Status.UNKNOWN, Sentence("The call ended in %(error)s.", error=type(error).__name__)
+            )
         return future.result()
 
     future = deadline.attempt(lambda: connector.call(invocation), seconds)
     if future.done():
         return outcome_of(future)
     future.add_done_callback(lambda late: on_late(outcome_of(late)))
-    return Outcome(Status.UNKNOWN, f"No answer came in {seconds:g} seconds.")
+    return Outcome(
+        Status.UNKNOWN, Sentence("No answer came in %(seconds)s seconds.", seconds=f"{seconds:g}")
+    )
 
 
 def classify(tool: Tool, outcome: Outcome) -> Outcome:
     """Apply `failed_when`, by which a tool's answer or exception means that nothing happened."""
     if not tool.failed_when.matches(outcome):
         return outcome
-    reason = outcome.reason if outcome.raised else "The tool answered with an error."
+    reason = outcome.reason if outcome.raised else Sentence("The tool answered with an error.")
     return replace(outcome, status=Status.FAILED, reason=reason)
 
 
@@ -58,12 +63,23 @@ def read_target(tool: Tool, call: Call, tools: Mapping[str, Tool]) -> Json:
     read = admission.resolve(call.follow_up(tool.read.tool, arguments, reader), reader)
     outcome = classify(reader, invoke(reader, read, str(uuid.uuid4())))
     if outcome.status != Status.SUCCEEDED:
-        raise Denied(f"The target could not be read with {read.tool}. {outcome.reason}")
+        raise Denied(
+            joined(
+                Sentence("The target could not be read with %(tool)s.", tool=read.tool),
+                outcome.reason,
+            )
+        )
     before = Mask.of(read.arguments, reader.secret).value(outcome.result)
     if len(values.dump(before).encode()) > MAX_RESULT:
-        raise Denied(f"The target, as {read.tool} reads it, is larger than 1 MiB.")
+        raise Denied(
+            Sentence("The target, as %(tool)s reads it, is larger than 1 MiB.", tool=read.tool)
+        )
     if (tool.changes or tool.show) and not isinstance(before, dict):
-        raise Denied(f"The target could not be read: {read.tool} did not return an object.")
+        raise Denied(
+            Sentence(
+                "The target could not be read: %(tool)s did not return an object.", tool=read.tool
+            )
+        )
     return before
 
 

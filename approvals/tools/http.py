@@ -21,6 +21,7 @@ from approvals.policy import templates
 from approvals.policy.denial import Denied
 from approvals.tools.connector import MAX_RESULT, Connector, Invocation, Outcome
 from audit import values
+from audit.sentences import Sentence, joined
 from audit.values import Json
 
 MAX_URL = 8 * 1024
@@ -82,19 +83,31 @@ class Http(Connector):
                 self.method, url, headers=headers, content=body, timeout=timeout
             )
         except (environment.Unset, Denied) as error:
-            return Outcome(Status.FAILED, f"The request was not sent. {error}")
+            return Outcome(Status.FAILED, joined(Sentence("The request was not sent."), str(error)))
         except httpx2.InvalidURL:
-            return Outcome(Status.FAILED, "The request was not sent: its URL is not valid.")
+            return Outcome(
+                Status.FAILED, Sentence("The request was not sent: its URL is not valid.")
+            )
         deadline = time.monotonic() + invocation.seconds
         try:
             response = _client().send(request, stream=True)
             return self._outcome(response, _read(response, deadline))
         except NEVER_LEFT as error:
-            return Outcome(Status.FAILED, f"The service could not be reached: {error}")
+            return Outcome(
+                Status.FAILED, Sentence("The service could not be reached: %(error)s", error=error)
+            )
         except httpx2.TimeoutException:
-            return Outcome(Status.UNKNOWN, f"No answer came in {invocation.seconds:g} seconds.")
+            return Outcome(
+                Status.UNKNOWN,
+                Sentence(
+                    "No answer came in %(seconds)s seconds.", seconds=f"{invocation.seconds:g}"
+                ),
+            )
         except httpx2.HTTPError as error:
-            return Outcome(Status.UNKNOWN, f"The connection broke ({type(error).__name__}).")
+            return Outcome(
+                Status.UNKNOWN,
+                Sentence("The connection broke (%(error)s).", error=type(error).__name__),
+            )
 
     def _outcome(self, response: httpx2.Response, result: Json) -> Outcome:
         code = response.status_code
@@ -105,7 +118,11 @@ class Http(Connector):
             for found in environment.VARIABLE.finditer(holders)
             if len(value := os.environ.get(found["variable"], "")) >= MIN_CREDENTIAL
         ]
-        return Outcome(status, f"The service answered {code}.", Mask(credentials).value(result))
+        return Outcome(
+            status,
+            Sentence("The service answered %(code)s.", code=code),
+            Mask(credentials).value(result),
+        )
 
     def _used(self) -> set[str]:
         slots = SLOT.finditer(" ".join([self.url, *self.headers.values()]))
@@ -130,7 +147,9 @@ class Http(Connector):
             body = values.dump(payload).encode()
             headers.setdefault(b"Content-Type", b"application/json")
         if len(url) > MAX_URL:
-            raise Denied(f"The URL would be longer than {MAX_URL // 1024} KiB.")
+            raise Denied(
+                Sentence("The URL would be longer than %(most)s KiB.", most=MAX_URL // 1024)
+            )
         return url, headers, body
 
 
@@ -143,7 +162,12 @@ def _url(template: str, arguments: dict[str, Json], variable: Callable[[str], st
         segments = text.split("/") if slot["path"] else [text]
         in_query = "?" in template[: slot.start()]
         if not in_query and {"", ".", ".."} & set(segments):
-            raise Denied(f"The argument {name} would put an empty, `.` or `..` segment in the URL.")
+            raise Denied(
+                Sentence(
+                    "The argument %(name)s would put an empty, `.` or `..` segment in the URL.",
+                    name=name,
+                )
+            )
         return "/".join(quote(segment, safe="") for segment in segments)
 
     return SLOT.sub(fill, template)
@@ -157,13 +181,13 @@ def _header(template: str, arguments: dict[str, Json], variable: Callable[[str],
 
     value = SLOT.sub(fill, template)
     if re.search(r"[\x00-\x1f\x7f]", value):
-        raise Denied("A header would hold a control character.")
+        raise Denied(Sentence("A header would hold a control character."))
     return value.strip().encode()
 
 
 def _query(payload: Json) -> str:
     if not isinstance(payload, dict):
-        raise Denied("The query of a GET must be an object.")
+        raise Denied(Sentence("The query of a GET must be an object."))
     return urlencode(
         [
             (key, values.as_text(item))
@@ -184,7 +208,7 @@ def _read(response: httpx2.Response, deadline: float) -> Json:
             if len(content) > 2 * MAX_RESULT:
                 break
             if time.monotonic() > deadline:  # Or a reply that drips would hold a thread for ever.
-                raise httpx2.ReadTimeout("The reply did not end in time.")
+                raise httpx2.ReadTimeout(Sentence("The reply did not end in time."))
     finally:
         response.close()
     text = content.decode(response.encoding or "utf-8", errors="replace")

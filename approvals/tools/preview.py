@@ -9,6 +9,7 @@ from approvals.policy.templates import MISSING, lookup
 from approvals.tools.connector import Invocation
 from approvals.tools.tool import Reference, Tool
 from audit import values
+from audit.sentences import Sentence, joined
 from audit.values import Json
 
 NAMED_TARGETS = 3  # In the summary. The page lists them all.
@@ -50,7 +51,12 @@ def new_values(tool: Tool, call: Call) -> dict[str, Json]:
     if fields is MISSING:
         return {}
     if not isinstance(fields, dict):
-        raise Denied(f"The argument {tool.changes} holds the new values, so it must be an object.")
+        raise Denied(
+            Sentence(
+                "The argument %(name)s holds the new values, so it must be an object.",
+                name=tool.changes,
+            )
+        )
     return fields
 
 
@@ -100,21 +106,29 @@ def _summary(tool: Tool, call: Call, changes: list[Change]) -> str:
         known = {} if call.target is None else {"target": call.target}
         effect = templates.describe(tool.summary, known | call.template_values)
     elif len(call.targets) > NAMED_TARGETS:
-        effect = f"Run {call.tool} on {len(call.targets):,} targets"
+        effect = Sentence(
+            "Run %(tool)s on %(count)s targets", tool=call.tool, count=f"{len(call.targets):,}"
+        )
+    elif call.targets:
+        effect = Sentence(
+            "Run %(tool)s on %(target)s", tool=call.tool, target=", ".join(call.targets)
+        )
     else:
-        effect = f"Run {call.tool}" + (f" on {', '.join(call.targets)}" if call.targets else "")
+        effect = Sentence("Run %(tool)s", tool=call.tool)
     if not changes:
         return effect
     count = sum(change.kind != "unchanged" for change in changes)
-    return f"{effect}: {count} {'field' if count == 1 else 'fields'}"
+    if count == 1:
+        return Sentence("%(effect)s: 1 field", effect=effect)
+    return Sentence("%(effect)s: %(count)s fields", effect=effect, count=count)
 
 
 def _rollback(tool: Tool, call: Call, mask: Mask) -> Rollback:
     match tool.rollback:
         case "irreversible":
-            return Rollback(kind="irreversible", description="This can't be undone.")
+            return Rollback(kind="irreversible", description=Sentence("This can't be undone."))
         case "restore":
-            description = f"Call {call.tool} again with the old values."
+            description = Sentence("Call %(tool)s again with the old values.", tool=call.tool)
             return Rollback(kind="restore", description=description, tool=call.tool)
         case Reference(tool=name, arguments=arguments):
             described = {
@@ -125,7 +139,7 @@ def _rollback(tool: Tool, call: Call, mask: Mask) -> Rollback:
             }
             return Rollback(
                 kind="tool",
-                description=f"Call {name}.",
+                description=Sentence("Call %(name)s.", name=name),
                 tool=name,
                 arguments=mask.members(described),
             )
@@ -135,21 +149,25 @@ def _rollback(tool: Tool, call: Call, mask: Mask) -> Rollback:
 
 def _on_repeat(tool: Tool) -> str:
     if not tool.level.changes_things:
-        return "Harmless: it changes nothing."
+        return Sentence("Harmless: it changes nothing.")
     if not tool.idempotent:
-        return (
+        return Sentence(
             "It would happen twice, so it is never retried: without an answer, a person is asked."
         )
-    retried = " If no answer comes, it is tried up to three times." if tool.run else ""
-    return f"No further effect: the tool is idempotent.{retried}"
+    retried = Sentence("If no answer comes, it is tried up to three times.") if tool.run else ""
+    return joined(Sentence("No further effect: the tool is idempotent."), retried)
 
 
 def _warnings(tool: Tool, call: Call, changes: list[Change], mask: Mask) -> list[str]:
-    warnings = []
+    warnings: list[str] = []
     if changes and all(change.kind == "unchanged" for change in changes):
-        warnings.append("The target already has these values.")
+        warnings.append(Sentence("The target already has these values."))
     secret_holders = {path.partition(".")[0] for path in tool.secret}
     for name, value in call.arguments.items():
         if name not in secret_holders and mask.value(value) != value:
-            warnings.append(f"Part of {name} is masked, because it repeats a secret argument.")
+            warnings.append(
+                Sentence(
+                    "Part of %(name)s is masked, because it repeats a secret argument.", name=name
+                )
+            )
     return warnings

@@ -27,6 +27,7 @@ from approvals.models import Status
 from approvals.policy.denial import Denied
 from approvals.tools.connector import Connector, Invocation, Outcome
 from audit import values
+from audit.sentences import Sentence, joined
 from audit.values import Json
 
 KEY_PARAMETER = "idempotency_key"
@@ -65,7 +66,7 @@ class Python(Connector):
         _bind(self._load(), invocation)
 
     def destination(self, invocation: Invocation) -> str:
-        return f"Python function {self._path()}"
+        return Sentence("Python function %(function)s", function=self._path())
 
     def implied_schema(self) -> dict[str, Json]:
         try:
@@ -81,7 +82,9 @@ class Python(Connector):
             function = self._load()
             keywords = _bind(function, invocation)
         except Denied as error:
-            return Outcome(Status.FAILED, f"The function was not called. {error}")
+            return Outcome(
+                Status.FAILED, joined(Sentence("The function was not called."), str(error))
+            )
         try:
             result = function(**keywords)
             if inspect.iscoroutine(result):
@@ -90,15 +93,24 @@ class Python(Connector):
             name = type(error).__name__
             raised = tuple(kind.__name__ for kind in type(error).__mro__)
             message = values.storable(f"{name}: {error}")
-            return Outcome(Status.UNKNOWN, f"The tool raised {name}.", message, raised=raised)
-        return Outcome(Status.SUCCEEDED, "The tool returned.", _storable(result))
+            return Outcome(
+                Status.UNKNOWN,
+                Sentence("The tool raised %(name)s.", name=name),
+                message,
+                raised=raised,
+            )
+        return Outcome(Status.SUCCEEDED, Sentence("The tool returned."), _storable(result))
 
     def _load(self) -> Any:
         try:
             function = getattr(_module(self.module), self.function)
             _signature(function)
         except (Exception, SystemExit) as error:
-            raise Denied(f"{self._path()} can't be loaded: {error}") from None
+            raise Denied(
+                Sentence(
+                    "%(function)s can't be loaded: %(error)s", function=self._path(), error=error
+                )
+            ) from None
         return function
 
 
@@ -149,12 +161,19 @@ def _bind(function: Callable[..., Any], invocation: Invocation) -> dict[str, Any
     arguments = dict(invocation.arguments)
     if KEY_PARAMETER in signature.parameters:
         if KEY_PARAMETER in arguments:
-            raise Denied(f"{KEY_PARAMETER} is given by the server, so it can't be an argument.")
+            raise Denied(
+                Sentence(
+                    "%(name)s is given by the server, so it can't be an argument.",
+                    name=KEY_PARAMETER,
+                )
+            )
         arguments[KEY_PARAMETER] = invocation.key
     try:
         signature.bind(**arguments)
     except TypeError as error:
-        raise Denied(f"The arguments don't fit the function: {error}.") from None
+        raise Denied(
+            Sentence("The arguments don't fit the function: %(error)s.", error=error)
+        ) from None
     return {
         name: _as_annotated(name, value, signature.parameters.get(name))
         for name, value in arguments.items()
@@ -171,7 +190,13 @@ def _as_annotated(name: str, value: Json, parameter: inspect.Parameter | None) -
         )
     except ValidationError as error:
         problem = error.errors()[0]["msg"]
-        raise Denied(f"The argument {name} doesn't fit the function: {problem}.") from None
+        raise Denied(
+            Sentence(
+                "The argument %(name)s doesn't fit the function: %(problem)s.",
+                name=name,
+                problem=problem,
+            )
+        ) from None
 
 
 def _mentions_decimal(annotation: Any) -> bool:

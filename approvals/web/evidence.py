@@ -135,7 +135,7 @@ class Evidence:
         if action.started_at:
             happenings.append(Happening(action.started_at, _("It started.")))
         if action.is_final and action.status != Status.REJECTED:
-            ending = f"{action.get_status_display()}."
+            ending = _("%(status)s.") % {"status": action.get_status_display()}
             happenings.append(Happening(action.changed_at, ending, action.reason))
         return sorted(happenings, key=lambda each: each.at)
 

@@ -18,6 +18,7 @@ from approvals.models import Action
 from approvals.models.preview import Change
 from approvals.web import diffs, text
 from audit import values
+from audit.sentences import Sentence
 from audit.values import Json
 
 REFRESH_SECONDS = 2
@@ -49,6 +50,7 @@ LOOKS = {
 
 register = template.Library()
 register.filter("plain", text.plain)
+register.filter("translated", text.translated)
 register.filter("marked", text.marked)
 register.filter("value", text.value)
 register.filter("as_json", text.as_json)
@@ -58,7 +60,9 @@ register.filter("as_text", values.as_text)
 @register.filter
 def effect(action: Action) -> str:
     preview = action.preview
-    return preview.summary if preview else _("Run %(tool)s") % {"tool": action.tool}
+    return text.translated(
+        preview.summary if preview else Sentence("Run %(tool)s", tool=action.tool)
+    )
 
 
 @register.filter

@@ -7,7 +7,7 @@ from django.utils.html import escape, format_html, format_html_join
 from django.utils.safestring import SafeString, mark_safe
 from django.utils.translation import gettext as _
 
-from audit import values
+from audit import sentences, values
 from audit.values import Json
 
 MAX_NESTING = 3  # Deeper or longer than these, a value reads better as JSON.
@@ -31,15 +31,19 @@ _HOST = regex.compile(r"(?:@|//)([\w.-]{1,253})|^([\w.-]{1,253})(?=[/:]|$)")
 _READS_AS_OTHER = regex.compile(r"|true|false|null|-?\d[\d.eE+-]*|\[\]|\{\}|\s.*|.*\s", regex.S)
 
 
+def translated(text: object) -> str:
+    """A `Sentence` in the reader's language, and anything else as it is."""
+    return sentences.translated(str(text), _)
+
+
 def marked(text: str) -> str:
     """With each invisible character spelled out, for places that take no markup."""
-    return _HIDDEN.sub(lambda found: f"[U+{ord(found[0]):04X}]", text)
+    return _HIDDEN.sub(lambda found: f"[U+{ord(found[0]):04X}]", translated(text))
 
 
 def plain(text: object) -> SafeString:
-    html = _HIDDEN.sub(
-        lambda found: f'<span class="marker">[U+{ord(found[0]):04X}]</span>', escape(str(text))
-    )
+    marker = '<span class="marker">[U+{:04X}]</span>'
+    html = _HIDDEN.sub(lambda found: marker.format(ord(found[0])), escape(translated(text)))
     return mark_safe(html)  # noqa: S308 - escaped just above
 
 

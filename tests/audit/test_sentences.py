@@ -1,0 +1,49 @@
+import ast
+import copy
+import re
+from pathlib import Path
+
+import pytest
+
+from approvals.models.masking import MASK, Mask
+from audit import sentences, values
+from audit.sentences import Sentence, joined
+
+ROOT = Path(__file__).parents[2]
+CATALOG = {"By %(name)s.": "%(name)s による。", "Done.": "完了。"}
+
+
+def in_japanese(text):
+    return sentences.translated(text, lambda template: CATALOG.get(template, template))
+
+
+@pytest.mark.parametrize("name", ["Done.", "100%", "%(name)s %s", "{name}", '["Done.", {}]', ""])
+def test_a_part_is_never_translated_or_expanded(name):
+    sentence = joined(Sentence("Done."), "", Sentence("By %(name)s.", name=name))
+    stored = sentences.load(values.load(values.dump(sentences.dump(sentence))))
+    for same in (sentence, stored, copy.deepcopy(sentence), str(ValueError(sentence))):
+        assert same == f"Done. By {name}."
+        assert in_japanese(same) == f"完了。 {name} による。"
+    assert in_japanese(sentences.load(sentences.dump(name))) == name
+
+
+def test_a_secret_is_masked_in_every_language():
+    sentence = joined(Sentence("Done."), Sentence("By %(name)s.", name="hunter2"))
+    assert in_japanese(Mask(["hunter2"]).text(sentence)) == f"完了。 {MASK} による。"
+    assert in_japanese(Mask(["By hunter2"]).text(sentence)) == f"Done. {MASK}."
+
+
+def test_every_sentence_has_a_literal_template_and_is_given_its_parts():
+    packages = ("agents", "approvals", "ringi")
+    calls = [
+        node
+        for path in (path for name in packages for path in (ROOT / name).rglob("*.py"))
+        for node in ast.walk(ast.parse(path.read_bytes()))
+        if isinstance(node, ast.Call) and getattr(node.func, "id", "") == "Sentence"
+    ]
+    assert calls
+    for call in calls:
+        [template] = call.args
+        assert isinstance(template, ast.Constant), ast.unparse(call)
+        named = set(re.findall(r"%\((\w+)\)s|%.?", template.value.replace("%%", "")))
+        assert named == {part.arg for part in call.keywords}, ast.unparse(call)
