@@ -7,7 +7,7 @@ from celery import Celery
 from django.conf import settings
 from django.db import connection
 
-from approvals.lifecycle import wake
+from approvals.lifecycle import notices, wake
 from approvals.lifecycle.execute import execute
 from approvals.lifecycle.resume import resume
 
@@ -40,3 +40,4 @@ def _register(name: str, job: Callable[[UUID], None]) -> None:
 
 _register(wake.EXECUTE, execute)
 _register(wake.RESUME, resume)
+_register(wake.NOTIFY, notices.deliver)

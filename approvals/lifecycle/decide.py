@@ -6,7 +6,7 @@ from functools import reduce
 from django.db import transaction
 from django.utils import timezone
 
-from approvals.lifecycle import grants, transitions, votes
+from approvals.lifecycle import grants, notices, transitions, votes
 from approvals.lifecycle.claim import outdated
 from approvals.lifecycle.errors import Conflict, NotYours, Unacceptable
 from approvals.lifecycle.judge import judge, revise
@@ -113,6 +113,7 @@ def edit(action: Action, *, reviewer: User, seen_digest: str, arguments: dict[st
         )
         action.workspace_version, action.changed_at = saved.number, timezone.now()
         action.save()
+        notices.announce_to_new_groups(action)
         transitions.route(action, (each.group for each in action.requirements))
         transitions.record(action, "action.edited", reviewer.actor)
         return action

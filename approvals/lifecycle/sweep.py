@@ -14,8 +14,9 @@ from approvals.lifecycle import outcomes, runs, transitions, wake
 from approvals.lifecycle.execute import may_retry
 from approvals.lifecycle.freeze import frozen
 from approvals.lifecycle.withdraw import expire
-from approvals.models import Action, Status
+from approvals.models import Action, Outbox, Status
 from approvals.models.action import NOT_STARTED, OPEN
+from approvals.notify import delivery
 from approvals.tools.connector import Outcome
 from audit.log import SYSTEM
 from audit.sentences import Sentence
@@ -24,7 +25,7 @@ BATCH = 200
 IDLE = timedelta(minutes=30)
 WAKE_AGAIN = timedelta(seconds=5)
 logger = logging.getLogger(__name__)
-Row = TypeVar("Row", Action, Run)
+Row = TypeVar("Row", Action, Run, Outbox)
 
 
 def sweep() -> None:
@@ -35,6 +36,7 @@ def sweep() -> None:
     _each(_idle_runs(), _finish)
     _wake_due(Action.objects.exclude(frozen()), wake.EXECUTE)
     _wake_due(Run.objects.all(), wake.RESUME)
+    _wake_due(delivery.with_work(), wake.NOTIFY)
 
 
 def _each(rows: QuerySet[Row], change: Callable[[Row], None]) -> None:

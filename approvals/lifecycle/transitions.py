@@ -7,7 +7,7 @@ from django.contrib.auth.models import Group
 from django.utils import timezone
 
 from agents.models import Run, RunStatus
-from approvals.lifecycle import wake
+from approvals.lifecycle import notices, wake
 from approvals.models import Action, Status
 from approvals.models.action import NEEDS_PERSON, NEXT, NOT_STARTED, OPEN
 from audit import log
@@ -62,6 +62,7 @@ def set_status(action: Action, status: Status, reason: str, actor: Actor, **deta
     action.due_at = action.changed_at if is_ours_to_run else None
     action.save()
     record(action, f"action.{status}", actor, **details)
+    notices.announce(action)
     if is_ours_to_run:
         wake.on_commit(wake.EXECUTE, action.pk)
     if action.is_final and action.step is not None and action.changes_things:

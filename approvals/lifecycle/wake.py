@@ -9,6 +9,7 @@ from django.db import transaction
 
 EXECUTE = "ringi.execute"
 RESUME = "ringi.resume"
+NOTIFY = "ringi.notify"
 PAUSE_SECONDS = 2
 logger = logging.getLogger(__name__)
 _paused_until = 0.0

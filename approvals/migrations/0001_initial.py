@@ -137,6 +137,15 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
+            name="Outbox",
+            fields=[
+                ("id", models.UUIDField(primary_key=True, serialize=False)),
+                ("due_at", models.DateTimeField(default=django.utils.timezone.now)),
+                ("lease_until", models.DateTimeField(null=True)),
+                ("is_off", models.BooleanField(default=False)),
+            ],
+        ),
+        migrations.CreateModel(
             name="TargetLock",
             fields=[
                 ("target_hash", models.TextField(primary_key=True, serialize=False)),
@@ -334,6 +343,79 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
+            name="Notice",
+            fields=[
+                ("id", models.UUIDField(default=uuid.uuid4, primary_key=True, serialize=False)),
+                (
+                    "kind",
+                    models.TextField(
+                        choices=[
+                            ("status", "Change of status"),
+                            ("reminder", "Reminder"),
+                            ("test", "Test"),
+                        ],
+                        default="status",
+                    ),
+                ),
+                (
+                    "status",
+                    models.TextField(
+                        blank=True,
+                        choices=[
+                            ("denied", "Denied"),
+                            ("pending", "Pending"),
+                            ("approved", "Approved"),
+                            ("rejected", "Rejected"),
+                            ("expired", "Expired"),
+                            ("stale", "Stale"),
+                            ("cancelled", "Cancelled"),
+                            ("running", "Running"),
+                            ("succeeded", "Succeeded"),
+                            ("failed", "Failed"),
+                            ("unknown", "Outcome unknown"),
+                        ],
+                    ),
+                ),
+                ("revision", models.PositiveIntegerField(null=True)),
+                ("deadline", models.DateTimeField(null=True)),
+                ("at", models.DateTimeField(default=django.utils.timezone.now)),
+                (
+                    "state",
+                    models.TextField(
+                        choices=[
+                            ("waiting", "Waiting"),
+                            ("sent", "Sent"),
+                            ("needless", "Needless"),
+                            ("abandoned", "Abandoned"),
+                        ],
+                        default="waiting",
+                    ),
+                ),
+                ("due_at", models.DateTimeField(default=django.utils.timezone.now, null=True)),
+                ("tries", models.PositiveIntegerField(default=0)),
+                ("error", models.TextField(blank=True)),
+                ("ended_at", models.DateTimeField(null=True)),
+                (
+                    "action",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="notices",
+                        to="approvals.action",
+                    ),
+                ),
+                (
+                    "outbox",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="notices",
+                        to="approvals.outbox",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
             name="Revision",
             fields=[
                 (
@@ -502,6 +584,18 @@ class Migration(migrations.Migration):
             constraint=models.UniqueConstraint(
                 models.F("action"), models.F("grant"), name="one_use_an_action"
             ),
+        ),
+        migrations.AddIndex(
+            model_name="notice",
+            index=models.Index(
+                condition=models.Q(("due_at__isnull", False)),
+                fields=["outbox", "due_at"],
+                name="notices_due",
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="notice",
+            index=models.Index(fields=["outbox", "ended_at"], name="notices_by_end"),
         ),
         migrations.AddConstraint(
             model_name="revision",

@@ -3,6 +3,7 @@ from approvals.models.decision import Choice, Decision
 from approvals.models.draft import Draft
 from approvals.models.freeze import Freeze
 from approvals.models.grant import Grant
+from approvals.models.notice import Notice, Outbox
 from approvals.models.saved_reason import SavedReason
 from approvals.models.target_lock import TargetLock
 from approvals.models.token import AgentCaller, Caller, Token
@@ -18,6 +19,8 @@ __all__ = [
     "Draft",
     "Freeze",
     "Grant",
+    "Notice",
+    "Outbox",
     "Revision",
     "SavedReason",
     "Status",

@@ -8,9 +8,10 @@ from pydantic_core import ErrorDetails
 
 from agents.agent import Agent
 from agents.definitions import Definition, Level
+from approvals.notify.endpoints import Endpoint, People
 from approvals.policy.cases import Case
 from approvals.policy.patterns import matches
-from approvals.policy.rules import Rule
+from approvals.policy.rules import DEFAULT_GROUP, Rule
 from approvals.tools.tool import Reference, Tool
 from audit.values import Json
 
@@ -46,6 +47,7 @@ class Workspace(Definition):
     agents: dict[Name, Agent] = {}
     rules: tuple[Rule, ...] = ()
     tests: tuple[Case, ...] = ()
+    notify: tuple[Endpoint, ...] = ()
 
     @classmethod
     def checked(cls, content: dict[str, Json]) -> "Workspace":
@@ -72,6 +74,10 @@ class Workspace(Definition):
             seen[rule.name] += 1
             if seen[rule.name] > 1:
                 yield Problem(("rules", index, "name"), f"another rule is named {rule.name}")
+        first = {each.id: index for index, each in reversed([*enumerate(self.notify)])}
+        for index, endpoint in enumerate(self.notify):
+            if first[endpoint.id] != index:
+                yield Problem(("notify", index), "this endpoint is listed twice")
 
     def warnings(self) -> Iterator[str]:
         """Names that match nothing. They may be meant for later, but are more often misspelt."""
@@ -84,6 +90,10 @@ class Workspace(Definition):
             for pattern in patterns:
                 if pattern not in names and not any(matches(pattern, name) for name in names):
                     yield f"{where}: no {kind} matches {pattern}"
+        groups = {DEFAULT_GROUP, *(rule.reviewers for rule in self.rules)}
+        for endpoint in self.notify:
+            if isinstance(endpoint, People) and endpoint.group not in groups:
+                yield f"notify: no rule names the group {endpoint.group}"
 
 
 MESSAGES = {

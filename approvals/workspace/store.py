@@ -9,7 +9,9 @@ from django.contrib.auth.models import Group
 from django.db import IntegrityError, transaction
 
 from agents.definitions import Definition
-from approvals.models import Token, WorkspaceVersion
+from approvals.models import Outbox, Token, WorkspaceVersion
+from approvals.notify import delivery
+from approvals.notify.endpoints import Failure
 from approvals.policy.rules import DEFAULT_GROUP, Effect
 from approvals.workspace import people, replay
 from approvals.workspace.schema import Invalid, Problem, Workspace
@@ -67,6 +69,8 @@ def plan(sections: dict[str, Json]) -> Plan:
     workspace = Workspace.checked(base.workspace.content() | sections)
     if "tools" in sections and (problems := list(_broken_connectors(workspace))):
         raise Invalid(problems)
+    if "notify" in sections and (problems := list(_broken_endpoints(workspace))):
+        raise Invalid(problems)
     return plan_for(base, workspace)
 
 
@@ -105,6 +109,8 @@ def save(plan: Plan, *, actor: Actor) -> None:
     groups = {rule.reviewers for rule in plan.workspace.rules if rule.effect != Effect.DENY}
     for name in groups | {DEFAULT_GROUP}:
         Group.objects.get_or_create(name=name)
+    for endpoint in plan.workspace.notify:
+        Outbox.objects.get_or_create(pk=endpoint.id)
 
 
 def _broken_connectors(workspace: Workspace) -> Iterator[Problem]:
@@ -117,12 +123,21 @@ def _broken_connectors(workspace: Workspace) -> Iterator[Problem]:
                 yield Problem(("tools", name, "run", kind), str(error))
 
 
+def _broken_endpoints(workspace: Workspace) -> Iterator[Problem]:
+    for index, endpoint in enumerate(workspace.notify):
+        try:
+            delivery.check_setup(endpoint)
+        except Failure as failure:
+            yield Problem(("notify", index), str(failure))
+
+
 def _definitions(workspace: Workspace) -> dict[tuple[str, str], Definition]:
     return {
         **{("tool", name): tool for name, tool in workspace.tools.items()},
         **{("agent", name): agent for name, agent in workspace.agents.items()},
         **{("rule", rule.name): rule for rule in workspace.rules},
         **{("test", case.name): case for case in workspace.tests},
+        **{("endpoint", each.name): each for each in workspace.notify},
     }
 
 

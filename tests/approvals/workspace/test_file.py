@@ -64,7 +64,7 @@ def test_the_manuals_examples_load_and_survive_an_export():
         (TOOL + "items: !!float [1]", 4, "starts with !"),
         (TOOL + "output: untrusted", 4, "unknown key"),
         (TOOL + "run: {sql: {}}", 4, "sql: unknown key"),
-        ("rules: []\nnotify: []", 2, "notify: unknown key"),
+        ("rules: []\nalerts: []", 2, "alerts: unknown key"),
         (RULE + "after_untrusted: deny", 4, "unknown key"),
         (RULE + "when: [{fact: a, op: exists}]", 4, "fact: unknown key"),
         (RULE + "targets: []", 4, "leave the key out"),

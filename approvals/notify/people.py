@@ -1,0 +1,52 @@
+"""Sending a message to people, through Apprise."""
+
+import re
+
+from apprise import Apprise, AppriseAsset, NotifyBase, NotifyFormat
+from apprise.conversion import text_to_markdown
+from django.conf import settings
+
+from agents import environment
+from approvals.notify.endpoints import Failure, People
+from approvals.notify.wording import Message
+
+
+def check_setup(endpoint: People) -> None:
+    if not environment.VARIABLE.search(endpoint.url):
+        _service(endpoint.url)
+
+
+def send(endpoint: People, message: Message) -> None:
+    service = _service(environment.expand(endpoint.url))
+    body, format = message.body, NotifyFormat.TEXT
+    if service.resolve_format(format) == NotifyFormat.MARKDOWN:
+        body, format = _markdown(body), NotifyFormat.MARKDOWN
+    with Apprise(service).notify(body, message.title, body_format=format) as result:
+        if result:
+            return
+        code = re.search(r"error=(\d{3})\b", " ".join(entry.message for entry in result.logs()))
+    if code:
+        raise Failure(f"The service answered {code[1]}.")
+    raise Failure("The service could not be reached, or refused the message.")
+
+
+def _markdown(body: str) -> str:
+    """Apprise's own conversion would escape our links too, and join the lines."""
+    return "  \n".join(
+        f"[{line}]({line})" if line.startswith(settings.PUBLIC_URL) else text_to_markdown(line)
+        for line in body.split("\n")
+    )
+
+
+def _service(url: str) -> NotifyBase:
+    asset = AppriseAsset(
+        app_id="Ringi",
+        app_desc="Ringi",
+        app_url=settings.PUBLIC_URL,
+        image_url_mask="",
+        image_url_logo="",
+    )
+    service = Apprise.instantiate(url.strip(), asset)
+    if service is None:
+        raise Failure("Apprise can't use this URL.")
+    return service

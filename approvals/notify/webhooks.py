@@ -1,0 +1,76 @@
+"""Sending a notice to a program, as a Standard Webhook."""
+
+from functools import cache
+from http.cookiejar import CookieJar, DefaultCookiePolicy
+
+import httpx2
+import standardwebhooks
+from django.utils import timezone
+
+from agents import environment
+from approvals.models import Notice
+from approvals.notify.endpoints import Failure, Gone, Webhook
+from approvals.notify.wording import review_url
+from audit import values
+
+TIMEOUT = 15
+
+
+def check_setup(endpoint: Webhook) -> None:
+    if not environment.VARIABLE.search(endpoint.secret):
+        _signer(endpoint.secret)
+
+
+def body(notice: Notice) -> str:
+    """The same on every try."""
+    timestamp, action = notice.at.isoformat(), notice.action
+    if action is None:
+        return values.dump({"type": "test", "timestamp": timestamp, "data": {}})
+    then = action.revisions.filter(revision=notice.revision or 0).first() or action
+    data = {
+        "id": str(action.pk),
+        "run_id": action.run.key,
+        "agent": action.agent,
+        "tool": action.tool,
+        "level": action.level,
+        "target": then.target,
+        "status": notice.status,
+        "review_url": review_url(action),
+    }
+    return values.dump({"type": f"action.{notice.status}", "timestamp": timestamp, "data": data})
+
+
+def send(endpoint: Webhook, id: str, body: str) -> None:
+    now = timezone.now()
+    headers = {
+        "content-type": "application/json",
+        "webhook-id": id,
+        "webhook-timestamp": str(int(now.timestamp())),
+        "webhook-signature": _signer(environment.expand(endpoint.secret)).sign(id, now, body),
+    }
+    url = environment.expand(endpoint.webhook).strip()
+    try:
+        with _client().stream("POST", url, headers=headers, content=body.encode()) as response:
+            code = response.status_code
+    except (httpx2.InvalidURL, httpx2.UnsupportedProtocol):
+        raise Failure("The URL is not valid.") from None
+    except httpx2.HTTPError as error:
+        raise Failure(f"The endpoint gave no answer ({type(error).__name__}).") from None
+    if code == 410:
+        raise Gone("The endpoint answered 410 Gone, so it was switched off.")
+    if not 200 <= code < 300:
+        raise Failure(f"The endpoint answered {code}.")
+
+
+@cache
+def _client() -> httpx2.Client:
+    return httpx2.Client(
+        timeout=TIMEOUT, cookies=CookieJar(DefaultCookiePolicy(allowed_domains=[]))
+    )
+
+
+def _signer(secret: str) -> standardwebhooks.Webhook:
+    try:
+        return standardwebhooks.Webhook(secret)
+    except (ValueError, standardwebhooks.webhooks.EmptyWebhookSecretError):
+        raise Failure("The secret should be base64, with or without whsec_ before it.") from None

@@ -1,0 +1,44 @@
+from datetime import timedelta
+
+import pytest
+
+from approvals.notify import delivery
+from ringi import background
+from tests.support.notify import SECRET
+from tests.support.site import RULES
+
+
+@pytest.fixture(autouse=True)
+def brisk(monkeypatch):
+    monkeypatch.setattr(background, "SWEEP_SECONDS", 0.05)
+    monkeypatch.setattr(delivery, "QUIET", timedelta(0))
+    monkeypatch.setattr(delivery, "FIRST_PAUSE", timedelta(seconds=0.05))
+
+
+@pytest.fixture
+def payer(site):
+    """An agent that runs its tools itself: `file` at once, and `pay` once approved."""
+    pay = {"level": "L4", "target": "{account}", "environment": "production", "secret": ["pin"]}
+    large = {"when": [{"argument": "amount", "op": ">", "value": 1000}], "reviewers": "finance"}
+    rules = [
+        RULES[1] | {"tools": "pay"},
+        {"name": "large", "tools": "pay", "effect": "approval"} | large,
+        {"name": "filing", "tools": "file", "effect": "allow"},
+    ]
+    tools = {"pay": pay, "file": {"level": "L3"}}
+    site.apply(tools=tools, agents={"payer": {"tools": ["*"]}}, rules=rules)
+    return site.agent("payer")
+
+
+@pytest.fixture
+def pay(payer):
+    return lambda **changes: payer.submit("pay", {"account": "A1", "amount": 200} | changes)
+
+
+@pytest.fixture
+def hook(site, service, monkeypatch):
+    """A webhook receiver that the workspace names."""
+    monkeypatch.setenv("HOOK_SECRET", SECRET)
+    monkeypatch.setenv("HOOK_PATH", "path-token")
+    site.apply(notify=[{"webhook": service.url + "/${HOOK_PATH}", "secret": "${HOOK_SECRET}"}])
+    return service
