@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 
+from approvals.models import Action
 from approvals.models.masking import MASK, Mask
 from audit import sentences, values
 from audit.sentences import Sentence, joined
@@ -47,3 +48,10 @@ def test_every_sentence_has_a_literal_template_and_is_given_its_parts():
         assert isinstance(template, ast.Constant), ast.unparse(call)
         named = set(re.findall(r"%\((\w+)\)s|%.?", template.value.replace("%%", "")))
         assert named == {part.arg for part in call.keywords}, ast.unparse(call)
+
+
+def test_a_stored_sentence_is_found_by_its_english_and_comes_back_whole(agent):
+    agent.submit("経費.pay", {})
+    found = Action.objects.filter(reason__text__icontains="NAMED 経費.pay")
+    assert found.get().reason.parts == {"tool": "経費.pay"}
+    assert not Action.objects.filter(reason__text__icontains="%(tool)s").exists()
