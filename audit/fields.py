@@ -1,6 +1,8 @@
 from typing import Any
 
 from django.db import models
+from django.db.models.fields.json import KeyTextTransform
+from django.db.models.functions import Cast
 
 from audit import sentences, values
 from audit.values import Json
@@ -19,8 +21,19 @@ class ExactJSONField(models.Field):
         return None if value is None else values.dump(value)
 
 
+def english(column: Any) -> Cast:
+    """The text of a `SentenceField`, for an expression in a query."""
+    return Cast(KeyTextTransform("text", column), models.TextField())
+
+
 class SentenceField(models.JSONField):
-    """Text that comes back as the `Sentence` it was. Queries find its English at `NAME__text`."""
+    """Text that comes back as the `Sentence` it was. Filters see only its English."""
+
+    def get_lookup(self, lookup_name: str) -> Any:
+        lookup = models.TextField().get_lookup(lookup_name)
+        if lookup is None:
+            return None
+        return lambda column, value: lookup(english(column), value)
 
     def get_db_prep_save(self, value: Any, connection: Any) -> Any:
         if isinstance(value, str):

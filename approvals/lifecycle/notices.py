@@ -7,7 +7,6 @@ from uuid import UUID
 from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
-from django.utils.translation import gettext as _
 
 from approvals.lifecycle.errors import Conflict
 from approvals.models import Action, Notice, Outbox, Status, User
@@ -17,6 +16,7 @@ from approvals.notify.endpoints import Endpoint, People, Webhook
 from approvals.policy.rules import DEFAULT_GROUP
 from approvals.workspace import store
 from audit import log
+from audit.sentences import Sentence
 
 
 def announce(action: Action) -> None:
@@ -100,11 +100,11 @@ def _find(outbox_id: UUID) -> Endpoint | None:
 def _existing(outbox_id: UUID) -> Endpoint:
     if endpoint := _find(outbox_id):
         return endpoint
-    raise Conflict(_("That endpoint is no longer in the workspace."))
+    raise Conflict(Sentence("That endpoint is no longer in the workspace."))
 
 
 def _switched_on(outbox_id: UUID) -> Endpoint:
     endpoint = _existing(outbox_id)
     if Outbox.objects.get(pk=outbox_id).is_off:
-        raise Conflict(_("That endpoint is switched off. Switch it on first."))
+        raise Conflict(Sentence("That endpoint is switched off. Switch it on first."))
     return endpoint

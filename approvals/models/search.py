@@ -23,7 +23,7 @@ def text_of(action: Action) -> str:
 def matching(query: str) -> Q:
     """Every word occurs in the request, or in the reason for its status."""
     words = query.split()
-    return Q(*(Q(search_text__contains=_folded(w)) | Q(reason__text__icontains=w) for w in words))
+    return Q(*(Q(search_text__contains=_folded(w)) | Q(reason__icontains=w) for w in words))
 
 
 def _folded(text: str) -> str:

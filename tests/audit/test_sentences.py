@@ -8,6 +8,7 @@ import pytest
 from approvals.models import Action
 from approvals.models.masking import MASK, Mask
 from audit import sentences, values
+from audit.fields import english
 from audit.sentences import Sentence, joined
 
 ROOT = Path(__file__).parents[2]
@@ -52,6 +53,8 @@ def test_every_sentence_has_a_literal_template_and_is_given_its_parts():
 
 def test_a_stored_sentence_is_found_by_its_english_and_comes_back_whole(agent):
     agent.submit("経費.pay", {})
-    found = Action.objects.filter(reason__text__icontains="NAMED 経費.pay")
+    found = Action.objects.filter(reason__icontains="NAMED 経費.pay")
+    [text] = found.values_list(english("reason"), flat=True)
+    assert found.filter(reason=text, reason__startswith="There is no tool").count() == 1
     assert found.get().reason.parts == {"tool": "経費.pay"}
-    assert not Action.objects.filter(reason__text__icontains="%(tool)s").exists()
+    assert not Action.objects.filter(reason__icontains="%(tool)s").exists()
