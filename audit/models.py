@@ -23,6 +23,13 @@ class Event(models.Model):
     details = ExactJSONField()
     mac = models.TextField()
 
+    class Meta:
+        indexes = (  # For the viewer, which reads the newest matches of a filter.
+            models.Index(fields=["name", "at"], name="events_by_name"),
+            models.Index(fields=["actor", "at"], name="events_by_actor"),
+            models.Index(fields=["tool", "at"], name="events_by_tool"),
+        )
+
     def content(self) -> dict[str, Json]:
         """What the MAC covers. Stored events depend on this exact shape."""
         return {
@@ -50,3 +57,15 @@ class Seal(models.Model):
     awaited = ExactJSONField()
     hash = models.TextField()
     mac = models.TextField()
+
+
+class Verification(models.Model):
+    """The one row that says how the latest check of the whole log went."""
+
+    id = models.UUIDField(primary_key=True)
+    at = models.DateTimeField(null=True)
+    milliseconds = models.BigIntegerField(default=0)
+    events = models.BigIntegerField(default=0)
+    fault = models.TextField(blank=True)
+    mac = models.TextField(blank=True)
+    lease_until = models.DateTimeField(null=True)  # While a worker is checking.

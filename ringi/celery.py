@@ -10,6 +10,7 @@ from django.db import connection
 from approvals.lifecycle import notices, wake
 from approvals.lifecycle.execute import execute
 from approvals.lifecycle.resume import resume
+from audit import verification
 
 app = Celery("ringi", fixups=[])
 app.set_default()
@@ -41,3 +42,4 @@ def _register(name: str, job: Callable[[UUID], None]) -> None:
 _register(wake.EXECUTE, execute)
 _register(wake.RESUME, resume)
 _register(wake.NOTIFY, notices.deliver)
+_register(wake.VERIFY, verification.refresh)

@@ -10,6 +10,7 @@ from django.db import transaction
 EXECUTE = "ringi.execute"
 RESUME = "ringi.resume"
 NOTIFY = "ringi.notify"
+VERIFY = "ringi.verify"
 PAUSE_SECONDS = 2
 logger = logging.getLogger(__name__)
 _paused_until = 0.0

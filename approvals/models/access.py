@@ -66,7 +66,7 @@ def may_settle(person: User, action: Action) -> bool:
 def may_cancel(caller: Caller, action: Action) -> bool:
     if isinstance(caller, AgentCaller):
         return caller.name == action.agent
-    asked = caller.username == action.on_behalf_of
+    asked = caller.username == action.on_behalf_of and not caller.only_audits
     return asked or may_steer(caller, action.run) or may_reject(caller, action)
 
 
@@ -78,7 +78,8 @@ def may_steer(caller: Caller, run: Run) -> bool:
     """Whether they may write to a run or cancel it."""
     if isinstance(caller, AgentCaller):
         return caller.name == run.agent
-    return caller.is_admin or caller.username in (run.started_by, run.on_behalf_of)
+    is_theirs = caller.username in (run.started_by, run.on_behalf_of)
+    return caller.is_admin or (is_theirs and not caller.only_audits)
 
 
 def visible_grants(person: User) -> QuerySet[Grant]:

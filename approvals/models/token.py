@@ -28,6 +28,7 @@ class Token(models.Model):
     agent = models.TextField(blank=True)
     user = models.ForeignKey(User, models.PROTECT, null=True, related_name="tokens")
     created_at = models.DateTimeField(default=timezone.now)
+    last_used_at = models.DateTimeField(null=True)
     revoked_at = models.DateTimeField(null=True)
 
     class Meta:

@@ -1,16 +1,27 @@
 """Signing in: with a password, or with a link that works once."""
 
+import time
+from typing import Any
+
+from axes.handlers.proxy import AxesProxyHandler
 from django.conf import settings
-from django.contrib import auth
+from django.contrib import auth, messages
+from django.contrib.auth.forms import AuthenticationForm
 from django.contrib.auth.tokens import PasswordResetTokenGenerator
 from django.contrib.auth.views import LoginView
 from django.db import transaction
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
-from django.views.decorators.http import require_http_methods
+from django.utils.html import format_html
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_http_methods, require_POST
 
 from approvals.models import User
+from audit import log
+
+LINK_USED_AT = "link_used_at"
+RESET_SECONDS = 900  # For how long after using a link a person needn't know their old password.
 
 
 class LinkTokens(PasswordResetTokenGenerator):
@@ -21,7 +32,31 @@ class LinkTokens(PasswordResetTokenGenerator):
         return f"{super()._make_hash_value(user, timestamp)}{user.last_login}"
 
 
-with_password = LoginView.as_view(template_name="sign_in/form.html")
+class PasswordView(LoginView):
+    template_name = "sign_in/form.html"
+
+    def post(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
+        name = request.POST.get("username", "")
+        # Tries under a paused name aren't logged, or anyone could fill the log.
+        self.is_paused = "\0" in name or AxesProxyHandler.is_locked(request, {"username": name})
+        return super().post(request, *args, **kwargs)
+
+    @transaction.atomic
+    def form_valid(self, form: AuthenticationForm) -> HttpResponse:
+        log.record("user.signed_in", form.get_user().actor, method="password")
+        return super().form_valid(form)
+
+    def form_invalid(self, form: AuthenticationForm) -> HttpResponse:
+        # A name that is nobody's may be a password in the wrong field, so it is never logged.
+        name = form.cleaned_data.get("username")
+        was_tried = form.non_field_errors() and not self.is_paused
+        if was_tried and User.objects.filter(username=name).exists():
+            with transaction.atomic():
+                log.record("user.sign_in_failed", log.SYSTEM, subject=name)
+        return super().form_invalid(form)
+
+
+with_password = PasswordView.as_view()
 
 
 def link_for(user: User) -> str:
@@ -35,11 +70,29 @@ def link_for(user: User) -> str:
 def with_link(request: HttpRequest, id: int, token: str) -> HttpResponse:
     # Locked, so that of two uses at once the second sees the first one's sign-in.
     person = User.objects.select_for_update().filter(pk=id, is_active=True).first()
-    if not LinkTokens().check_token(person, token):
+    if person is None or not LinkTokens().check_token(person, token):
         if person == request.user:
             return redirect("inbox")
         return render(request, "sign_in/link_spent.html", status=410)
     if request.method != "POST":  # Mail scanners and link previews fetch every link.
         return render(request, "sign_in/link.html", {"person": person})
     auth.login(request, person, "django.contrib.auth.backends.ModelBackend")
+    log.record("user.signed_in", person.actor, method="link")
+    request.session[LINK_USED_AT] = time.time()
+    if not settings.DEMO:
+        link = format_html('<a href="{}">{}</a>', reverse("password"), _("Choose a password"))
+        messages.success(request, format_html("{} {}", _("You are signed in."), link))
     return redirect("inbox")
+
+
+def came_by_link(request: HttpRequest) -> bool:
+    return bool(time.time() - request.session.get(LINK_USED_AT, 0) < RESET_SECONDS)
+
+
+@require_POST
+@transaction.atomic
+def sign_out(request: HttpRequest) -> HttpResponse:
+    if isinstance(request.user, User):
+        log.record("user.signed_out", request.user.actor)
+    auth.logout(request)
+    return redirect("sign-in")

@@ -1,8 +1,8 @@
-from django.contrib.auth.views import LogoutView
 from django.urls import include, path
 from django.views.i18n import set_language
 
-from approvals.web import inbox, review, runs, sign_in
+from approvals.web import inbox, password, review, runs, sign_in
+from approvals.web.audit import views as audit
 
 urlpatterns = [
     path("", inbox.inbox, name="inbox"),
@@ -12,9 +12,13 @@ urlpatterns = [
     path("runs", runs.index, name="runs"),
     path("runs/new", runs.start, name="start-run"),
     path("runs/<uuid:id>", runs.show, name="run"),
+    path("audit", audit.index, name="audit"),
+    path("audit/chain", audit.chain_status, name="audit-chain"),
+    path("audit/<int:seq>", audit.event, name="audit-event"),
     path("admin/", include("approvals.web.admin.urls")),
     path("language", set_language, name="language"),
     path("sign-in", sign_in.with_password, name="sign-in"),
     path("sign-in/<int:id>/<slug:token>", sign_in.with_link, name="sign-in-link"),
-    path("sign-out", LogoutView.as_view(next_page="sign-in"), name="sign-out"),
+    path("sign-out", sign_in.sign_out, name="sign-out"),
+    path("password", password.change, name="password"),
 ]

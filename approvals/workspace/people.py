@@ -2,15 +2,20 @@
 
 import secrets
 from collections.abc import Iterable
+from datetime import timedelta
 
 from django.contrib.auth.models import Group
 from django.core.exceptions import ValidationError
 from django.db import transaction
+from django.db.models import Q
 from django.utils import timezone
+from django.utils.translation import gettext as _
 
 from approvals.models import AgentCaller, Caller, Token, User
-from audit import log
+from audit import log, values
 from audit.log import Actor
+
+LAST_USE_STEP = timedelta(minutes=1)  # Or every request would cost a write.
 
 
 @transaction.atomic
@@ -27,16 +32,101 @@ def add_person(
     person.set_password(password)
     person.full_clean(validate_unique=False)
     if User.objects.filter(username__iexact=person.username).exists():
-        raise ValidationError(f"There is already a person named {name}.")
+        raise ValidationError(_("There is already a person named %(name)s.") % {"name": name})
     person.save()
-    for group_name in groups:
-        if not 0 < len(group_name) <= 150 or not group_name.isprintable():
-            raise ValidationError("A group's name has 1 to 150 printable characters.")
-        person.groups.add(Group.objects.get_or_create(name=group_name)[0])
+    person.groups.set(map(_group, groups))
     log.record(
         "user.added", actor, subject=person.username, groups=sorted(person.group_names), admin=admin
     )
     return person
+
+
+def _group(name: str) -> Group:
+    if not 0 < len(name) <= 150 or not name.isprintable():
+        raise ValidationError(_("A group's name has 1 to 150 printable characters."))
+    return Group.objects.get_or_create(name=name)[0]
+
+
+def access_version(person: User) -> str:
+    return values.fingerprint([sorted(person.group_names), person.is_admin])
+
+
+@transaction.atomic
+def set_access(
+    person: User, *, groups: Iterable[str], admin: bool, seen: str, actor: Actor
+) -> None:
+    """`seen` is the `access_version` that the change was made on. Raises `ValidationError`."""
+    person, names = _lock(person, stays_admin=admin), set(groups)
+    if seen != access_version(person):
+        message = _(
+            "Someone else changed this person meanwhile. Their groups are now: %(groups)s."
+            " Save again to replace that change with yours."
+        )
+        raise ValidationError(message % {"groups": ", ".join(sorted(person.group_names)) or "-"})
+    if (names, admin) == (person.group_names, person.is_admin):
+        return
+    log.record(
+        "user.changed",
+        actor,
+        subject=person.username,
+        joined=sorted(names - person.group_names),
+        left=sorted(person.group_names - names),
+        admin=admin,
+        was_admin=person.is_admin,
+    )
+    person.groups.set(map(_group, names))
+    person.is_superuser = admin
+    person.save(update_fields=["is_superuser"])
+
+
+@transaction.atomic
+def disable(person: User, *, actor: Actor) -> None:
+    """Nothing that they held works again if they are enabled. Raises `ValidationError`."""
+    person = _lock(person, stays_admin=False)
+    if not person.is_active:
+        return
+    person.is_active = False
+    person.set_unusable_password()  # Sessions and sign-in links are tied to it.
+    person.save(update_fields=["is_active", "password"])
+    person.groups.set(list(person.groups.all()), clear=True)  # Grants are tied to these rows.
+    log.record("user.disabled", actor, subject=person.username)
+    for token in person.tokens.filter(revoked_at=None):
+        revoke_token(token, actor=actor)
+
+
+@transaction.atomic
+def enable(person: User, *, actor: Actor) -> None:
+    if User.objects.filter(pk=person.pk, is_active=False).update(is_active=True):
+        log.record("user.enabled", actor, subject=person.username)
+
+
+def _lock(person: User, *, stays_admin: bool) -> User:
+    """With every admin, so that two of them can't each remove the other."""
+    rows = User.objects.filter(Q(pk=person.pk) | Q(is_superuser=True)).order_by("pk")
+    others = {each.pk: each for each in rows.select_for_update(no_key=True)}
+    person = others.pop(person.pk)
+    if stays_admin or not (person.is_admin and person.is_active):
+        return person
+    if not any(each.is_active and each.has_usable_password() for each in others.values()):
+        message = _("%(name)s is the last admin. First make another, who has set a password.")
+        raise ValidationError(message % {"name": person.username})
+    return person
+
+
+@transaction.atomic
+def set_password(person: User, password: str) -> None:
+    """Their own. Their sessions and sign-in links end."""
+    person.set_password(password)
+    if User.objects.filter(pk=person.pk, is_active=True).update(password=person.password):
+        log.record("user.password_changed", person.actor, subject=person.username)
+
+
+@transaction.atomic
+def issue_link(person: User, *, actor: Actor) -> None:
+    """Record that a sign-in link is handed out. The link is signed, and so is stored nowhere."""
+    if not person.is_active:
+        raise ValidationError(_("This account is disabled."))
+    log.record("user.link_issued", actor, subject=person.username)
 
 
 @transaction.atomic
@@ -60,4 +150,9 @@ def revoke_token(token: Token, *, actor: Actor) -> None:
 def identify(secret: str) -> Caller | None:
     tokens = Token.objects.select_related("user").filter(revoked_at=None)
     token = tokens.exclude(user__is_active=False).filter(hash=Token.hash_of(secret)).first()
-    return token.owner if token else None
+    if token is None:
+        return None
+    now = timezone.now()
+    if token.last_used_at is None or now - token.last_used_at >= LAST_USE_STEP:
+        Token.objects.filter(pk=token.pk, last_used_at=token.last_used_at).update(last_used_at=now)
+    return token.owner

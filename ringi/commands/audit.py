@@ -14,12 +14,11 @@ def audit() -> None:
 def verify() -> None:
     """Check every event and the chain. Exits 1, naming the first bad event."""
     boot()
-    from audit import chain
+    from audit import chain, verification
 
-    try:
-        found = chain.verify()
-    except chain.Tampered as error:
-        raise click.ClickException(f"The audit log does not verify. {error}") from None
+    found = verification.run()
+    if isinstance(found, chain.Tampered):
+        raise click.ClickException(f"The audit log does not verify. {found}")
     click.echo(
         f"The audit log verifies: {found.events:,} events, {found.sealed:,} of them in a chain of"
         f" {found.seals:,} seals."
@@ -27,16 +26,25 @@ def verify() -> None:
 
 
 @audit.command()
-def export() -> None:
-    """Write the log to standard output as JSON Lines, oldest first."""
+@click.option("--since", metavar="WHEN", help="An ISO 8601 day or time; UTC unless it has a zone.")
+@click.option("--until", metavar="WHEN", help="Likewise. A day is included whole.")
+@click.option("--actor", metavar="NAME", help="What this person or agent did.")
+@click.option("--tool", metavar="NAME")
+@click.option("--rule", metavar="NAME", help="Actions under this rule, and changes to it.")
+@click.option("--format", type=click.Choice(["jsonl", "csv"]), default="jsonl", show_default=True)
+def export(format: str, **given: str | None) -> None:
+    """Write the log to standard output, oldest first."""
     boot()
     from approvals.models import trail
-    from audit import chain, values
-    from audit.models import Event
+    from audit import chain, search
+    from audit.export import FORMATS
 
+    filters = search.Filters(given)
+    for name, errors in filters.errors.items():
+        raise click.BadParameter(str(errors[0]), param_hint=f"--{name}")
+    lines = trail.lines(filters.events().order_by("seq"))
     try:
-        for line in trail.lines(Event.objects.order_by("seq")):
-            click.echo(values.dump(line, escaped=True))
+        click.get_binary_stream("stdout").writelines(map(str.encode, FORMATS[format](lines)))
     except chain.GARBLED:
         message = "An event can't be read, so the export is cut short. Run `ringi audit verify`."
         raise click.ClickException(message) from None

@@ -33,6 +33,21 @@ def add(name: str, groups: tuple[str, ...], admin: bool, password_stdin: bool) -
     click.echo(f"Added {name}." if password else f"Added {name}, without a password.")
 
 
+@user.command()
+@click.argument("name")
+def disable(name: str) -> None:
+    """End a person's password, sessions and tokens. Their history is kept."""
+    boot()
+    from approvals.models import User
+    from approvals.workspace import people
+    from audit.log import COMMAND_LINE
+
+    if (person := User.objects.filter(username=name).first()) is None:
+        raise click.ClickException(f"There is no person named {name}.")
+    people.disable(person, actor=COMMAND_LINE)
+    click.echo(f"Disabled {name}.")
+
+
 @click.group()
 def token() -> None:
     """API tokens."""
@@ -60,3 +75,34 @@ def create(agent: str | None, username: str | None) -> None:
     if owner is None:
         raise click.ClickException(missing)
     click.echo(people.create_token(owner, actor=COMMAND_LINE))
+
+
+@token.command("list")
+def list_tokens() -> None:
+    """Print each token's id, owner and times, in UTC. The tokens themselves are not kept."""
+    boot()
+    from approvals.models import Token
+
+    rows = [["ID", "KIND", "OWNER", "CREATED", "LAST USED", "REVOKED"]]
+    for each in Token.objects.select_related("user").order_by("pk"):
+        owner, times = each.owner.actor, (each.created_at, each.last_used_at, each.revoked_at)
+        shown = (f"{time:%Y-%m-%dT%H:%MZ}" if time else "-" for time in times)
+        rows.append([str(each.pk), owner.kind, owner.name, *shown])
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    for row in rows:
+        click.echo("  ".join(map(str.ljust, row, widths)).rstrip())
+
+
+@token.command()
+@click.argument("id", type=int)
+def revoke(id: int) -> None:
+    """Refuse a token from its next request on. `ringi token list` has the ids."""
+    boot()
+    from approvals.models import Token
+    from approvals.workspace import people
+    from audit.log import COMMAND_LINE
+
+    if (found := Token.objects.filter(pk=id).first()) is None:
+        raise click.ClickException(f"There is no token {id}. See `ringi token list`.")
+    people.revoke_token(found, actor=COMMAND_LINE)
+    click.echo(f"Revoked token {id} of {found.owner.actor.name}.")

@@ -1,6 +1,6 @@
 from django.urls import URLPattern, path
 
-from approvals.web.admin import draft, freeze, notifications, rules
+from approvals.web.admin import draft, freeze, notifications, people, rules, tokens
 
 urlpatterns: list[URLPattern] = [
     path("rules", rules.index, name="rules"),
@@ -8,5 +8,10 @@ urlpatterns: list[URLPattern] = [
     # (2) overview, tools, agents, try
     path("notifications", notifications.index, name="notifications"),
     path("freeze", freeze.page, name="freeze"),
-    # (5) people, tokens, audit
+    path("people", people.index, name="people"),
+    path("people/new", people.add, name="add-person"),
+    path("people/groups", people.groups, name="groups"),
+    path("people/<int:id>", people.show, name="person"),
+    path("tokens", tokens.index, name="tokens"),
+    path("tokens/<int:id>/revoke", tokens.revoke, name="revoke-token"),
 ]
