@@ -56,7 +56,7 @@ def set_access(
     person: User, *, groups: Iterable[str], admin: bool, seen: str, actor: Actor
 ) -> None:
     """`seen` is the `access_version` that the change was made on. Raises `ValidationError`."""
-    person, names = _lock(person, stays_admin=admin), set(groups)
+    person, names = _lock(person, stays_admin=admin), frozenset(groups)
     if seen != access_version(person):
         message = _(
             "Someone else changed this person meanwhile. Their groups are now: %(groups)s."

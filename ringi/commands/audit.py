@@ -44,7 +44,8 @@ def export(format: str, **given: str | None) -> None:
         raise click.BadParameter(str(errors[0]), param_hint=f"--{name}")
     lines = trail.lines(filters.events().order_by("seq"))
     try:
-        click.get_binary_stream("stdout").writelines(map(str.encode, FORMATS[format](lines)))
+        for text in FORMATS[format](lines):
+            click.echo(text.encode(), nl=False)
     except chain.GARBLED:
         message = "An event can't be read, so the export is cut short. Run `ringi audit verify`."
         raise click.ClickException(message) from None

@@ -61,11 +61,12 @@ class Entry:
     @cached_property
     def seen(self) -> Action | None:
         """The action as it then stood, unless what is stored no longer has the logged digest."""
-        action = self.event and Action.objects.filter(pk=self.event.action_id).first()
+        id = self.event.action_id if self.event else None
+        action = Action.objects.filter(pk=id).first() if id else None
         if not action:
             return None
         then = copy(action)
-        if revision := action.revisions.filter(revision=self.details.get("revision")).first():
+        if revision := action.revisions.filter(revision=self.details.get("revision", 0)).first():
             for field in Proposal._meta.fields:
                 setattr(then, field.name, getattr(revision, field.name))
         then.contradiction = ""
