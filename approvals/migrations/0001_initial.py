@@ -483,6 +483,7 @@ class Migration(migrations.Migration):
                 ("hash", models.TextField(unique=True)),
                 ("agent", models.TextField(blank=True)),
                 ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
+                ("last_used_at", models.DateTimeField(null=True)),
                 ("revoked_at", models.DateTimeField(null=True)),
                 (
                     "user",
