@@ -4,7 +4,7 @@ from datetime import UTC
 from django.db import models
 from django.utils import timezone
 
-from approvals.models.action import Action
+from approvals.models.action import Action, Proposal
 from approvals.models.user import User
 from approvals.policy.call import listed
 from audit import log
@@ -38,6 +38,12 @@ class Grant(models.Model):
     @property
     def targets(self) -> list[str]:
         return listed(self.target)
+
+    @property
+    def proposal(self) -> Proposal:
+        """What its author approved, which an edit may have replaced since."""
+        later = (each for each in self.source.revisions.all() if each.replaced_at > self.created_at)
+        return next(later, self.source)
 
     def state_hash(self) -> str:
         """What each of its events vouches for. Stored grants depend on this exact list."""

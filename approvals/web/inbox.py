@@ -15,6 +15,7 @@ from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_safe
 
 from approvals.models import Action, Decision, Status, User, access
+from approvals.web.filters import Filters
 from approvals.web.frame import PAGE_SIZE, page_of, reader, waiting_for
 
 TABS = {
@@ -40,24 +41,25 @@ class OnScreen(forms.Form):
 
 
 def _my_vote(person: User) -> Exists:
-    return Exists(
-        Decision.objects.filter(action=OuterRef("pk"), digest=OuterRef("digest"), by=person)
-    )
+    votes = Decision.objects.filter(by=person, grant__revoked_at=None)
+    return Exists(votes.filter(action=OuterRef("pk"), digest=OuterRef("digest")))
 
 
-def _queue(person: User) -> QuerySet[Action]:
+def _needs_vote_of(person: User) -> Q:
+    is_open = Q(status=Status.PENDING, expires_at__gt=timezone.now())
+    return is_open & Q(access.routed_to(person), ~_my_vote(person))
+
+
+def _queue(person: User, filters: Filters) -> QuerySet[Action]:
     """Unknown outcomes first, as nothing but a person will ever end them."""
-    return waiting_for(person).order_by("-status", "expires_at", "id")
+    to_settle = Q(Q() if person.is_admin else access.routed_to(person), status=Status.UNKNOWN)
+    waiting = filters.narrow(waiting_for(person), mine=_needs_vote_of(person) | to_settle)
+    return waiting.order_by("-status", "expires_at", "id")
 
 
-def next_for(person: User) -> Action | None:
+def next_for(person: User, filters: Filters) -> Action | None:
     """The most urgent request that still needs this person's vote."""
-    unvoted = _queue(person).filter(
-        access.routed_to(person),
-        ~_my_vote(person),
-        status=Status.PENDING,
-        expires_at__gt=timezone.now(),
-    )
+    unvoted = _queue(person, filters).filter(_needs_vote_of(person))
     return next((each for each in unvoted[:PAGE_SIZE] if access.may_approve(person, each)), None)
 
 
@@ -67,7 +69,8 @@ def inbox(request: HttpRequest) -> HttpResponse:
     person, on_screen, now = reader(request), OnScreen(request.GET), timezone.now()
     if not on_screen.is_valid():
         raise BadRequest
-    visible, queue = access.visible_actions(person), _queue(person)
+    filters = Filters(request.GET)
+    visible, queue = access.visible_actions(person), _queue(person, filters)
     page = page_of(request, queue.values_list("pk", flat=True))
     ids, since, new = on_screen.cleaned_data["rows"], on_screen.cleaned_data["since"], 0
     if ids:
@@ -75,28 +78,38 @@ def inbox(request: HttpRequest) -> HttpResponse:
         new = later.exclude(pk__in=ids).count()
     else:
         ids, since = list(page), now.timestamp() if page.has_other_pages() else None
-    found = visible.annotate(has_my_vote=_my_vote(person)).in_bulk(ids)
+    marks = {"has_my_vote": _my_vote(person), "is_routed_to_me": access.routed_to(person)}
+    found = visible.annotate(**marks).in_bulk(ids)
     refresh = {"page": page.number, "rows": " ".join(id.hex for id in ids), "since": since or ""}
     context = {
-        "rows": [found[id] for id in ids if id in found],
+        "filters": filters,
+        "groups": filters.grouped([found[id] for id in ids if id in found]),
         "new": new,
         "page": page,
         "not_started": visible.filter(status=Status.APPROVED).count(),
-        "refresh_url": reverse("inbox", query=refresh),
+        "refresh_url": reverse("inbox", query=filters.chosen | refresh),
     }
-    return render(request, "actions/inbox.html", context)
+    return render(request, "actions/inbox.html", context, status=400 if filters.errors else 200)
 
 
 @require_safe
 @login_required
 def history(request: HttpRequest) -> HttpResponse:
-    show = request.GET.get("show", "decided")
+    person, show, filters = (
+        reader(request),
+        request.GET.get("show", "decided"),
+        Filters(request.GET),
+    )
     if show not in TABS:
         raise BadRequest
-    actions = access.visible_actions(reader(request)).filter(TABS[show][1])
+    mine = Q(Exists(Decision.objects.filter(action=OuterRef("pk"), by=person)))
+    actions = filters.narrow(access.visible_actions(person).filter(TABS[show][1]), mine=mine)
+    page = page_of(request, actions.order_by("-changed_at", "id"))
     context = {
-        "page": page_of(request, actions.order_by("-changed_at", "id")),
+        "filters": filters,
+        "groups": filters.grouped(list(page)),
+        "page": page,
         "tabs": [(name, label) for name, (label, _which) in TABS.items()],
         "show": show,
     }
-    return render(request, "actions/history.html", context)
+    return render(request, "actions/history.html", context, status=400 if filters.errors else 200)

@@ -1,5 +1,6 @@
 """The review page, and all that a person can do from it."""
 
+from functools import partial
 from typing import Any
 from uuid import UUID
 
@@ -15,18 +16,20 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 from django.views.decorators.http import require_http_methods
 
-from approvals.lifecycle import decide, outcomes, withdraw
-from approvals.lifecycle.errors import Refused
+from approvals.lifecycle import decide, grants, outcomes, withdraw
+from approvals.lifecycle.errors import Refused, Unacceptable
 from approvals.models import Action, Status, User, access
 from approvals.web import inbox, tags, text
+from approvals.web.decision_forms import CommentedForm, GrantForm, problems
 from approvals.web.edit_form import EditForm
 from approvals.web.evidence import Evidence
-from approvals.web.fields import Prose
+from approvals.web.filters import Filters
 from approvals.web.frame import reader, status_of
 from approvals.workspace import store
 
 DONE = {
     "approve": gettext_lazy("You approved {link}."),
+    "grant": gettext_lazy("You approved {link}, and made a grant for calls like it."),
     "reject": gettext_lazy("You rejected {link}."),
     "cancel": gettext_lazy("You cancelled {link}."),
     "succeeded": gettext_lazy("You settled {link} as succeeded."),
@@ -34,10 +37,9 @@ DONE = {
 }
 
 
-class DecisionForm(forms.Form):
+class DecisionForm(CommentedForm):
     do = forms.ChoiceField(choices=[(name, name) for name in (*DONE, "back")])
     digest = forms.CharField(required=False)
-    comment = Prose(required=False, max_length=10_000)
     confirmed = forms.BooleanField(required=False)
 
 
@@ -45,12 +47,20 @@ def _visible(request: HttpRequest, id: UUID) -> Action:
     return get_object_or_404(access.visible_actions(reader(request)), pk=id)
 
 
+def _grant_form(request: HttpRequest, evidence: Evidence) -> GrantForm | None:
+    if not evidence.may["approve"] or grants.exclusion(evidence.action):
+        return None
+    return GrantForm(evidence.action, request.POST if request.POST.get("do") == "grant" else None)
+
+
 def _page(request: HttpRequest, id: UUID, status: int = 200, **more: Any) -> HttpResponse:
     action = _visible(request, id)
+    evidence = Evidence(action, reader(request))
     context = {
         "action": action,
         "preview": action.preview,
-        "evidence": Evidence(action, reader(request)),
+        "evidence": evidence,
+        "grant_form": partial(_grant_form, request, evidence),
         "state": f"{action.status}-{action.revision}",
         "comment": request.POST.get("comment", ""),
         # Evidence is never swapped under someone who is deciding: a refresh only says it moved.
@@ -66,9 +76,8 @@ def review(request: HttpRequest, id: UUID) -> HttpResponse:
         return _page(request, id)
     action, person, form = _visible(request, id), reader(request), DecisionForm(request.POST)
     if not form.is_valid():
-        problems = [f"{form[name].label}: {errors[0]}" for name, errors in form.errors.items()]
-        return _page(request, id, 422, refusal=" ".join(problems))
-    do, digest, comment = (form.cleaned_data[name] for name in ("do", "digest", "comment"))
+        return _page(request, id, 422, refusal=problems(form))
+    do, digest, comment = form.cleaned_data["do"], form.cleaned_data["digest"], form.words
     if do == "back":
         return _page(request, id)
     if (
@@ -79,16 +88,19 @@ def review(request: HttpRequest, id: UUID) -> HttpResponse:
         context = {"action": action, "preview": action.preview, "comment": comment}
         return render(request, "actions/confirm.html", context)
     try:
-        _carry_out(do, action, person, digest, comment)
+        form.keep_reason(person)
+        _carry_out(form, action, person)
     except Refused as refusal:
         return _page(request, id, status_of(refusal), refusal=str(refusal))
     name = text.plain(Truncator(tags.effect(action)).chars(120))
     link = format_html('<a href="{}">{}</a>', reverse("action", args=[id]), name)
     messages.success(request, format_html(str(DONE[do]), link=link))
-    if do not in ("approve", "reject"):
+    if do not in ("approve", "grant", "reject"):
         return redirect("action", id)
-    following = inbox.next_for(person)
-    return redirect("action", following.pk) if following else redirect("inbox")
+    filters = Filters(request.GET)
+    following = inbox.next_for(person, filters)
+    page, args = ("action", [following.pk]) if following else ("inbox", [])
+    return redirect(reverse(page, args=args) + filters.query)
 
 
 def _asks_again(action: Action, person: User, seen_digest: str) -> bool:
@@ -97,14 +109,24 @@ def _asks_again(action: Action, person: User, seen_digest: str) -> bool:
     return is_current and access.may_approve(person, action) and action.is_irreversible
 
 
-def _carry_out(do: str, action: Action, person: User, digest: str, comment: str) -> None:
+def _carry_out(form: DecisionForm, action: Action, person: User) -> None:
+    do, digest, comment = form.cleaned_data["do"], form.cleaned_data["digest"], form.words
     if do == "cancel":
         withdraw.cancel(action, caller=person)
-    elif do in ("approve", "reject"):
-        vote = decide.approve if do == "approve" else decide.reject
-        vote(action, reviewer=person, seen_digest=digest, comment=comment)
+    elif do == "reject":
+        decide.reject(action, reviewer=person, seen_digest=digest, comment=comment)
+    elif do in ("approve", "grant"):
+        terms = _terms(action, form.data) if do == "grant" else None
+        decide.approve(action, reviewer=person, seen_digest=digest, comment=comment, grant=terms)
     else:
         outcomes.settle(action, Status(do), person=person, result=comment or None)
+
+
+def _terms(action: Action, sent: Any) -> grants.Terms:
+    form = GrantForm(action, sent)
+    if not form.is_valid():
+        raise Unacceptable(problems(form))
+    return form.terms
 
 
 @require_http_methods(["GET", "HEAD", "POST"])

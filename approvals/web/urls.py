@@ -1,7 +1,7 @@
 from django.urls import include, path
 from django.views.i18n import set_language
 
-from approvals.web import inbox, password, review, runs, sign_in
+from approvals.web import bulk, grants, inbox, password, reasons, review, runs, sign_in
 from approvals.web.audit import views as audit
 
 urlpatterns = [
@@ -9,6 +9,11 @@ urlpatterns = [
     path("history", inbox.history, name="history"),
     path("actions/<uuid:id>", review.review, name="action"),
     path("actions/<uuid:id>/edit", review.edit, name="edit-action"),
+    path("bulk", bulk.bulk, name="bulk"),
+    path("grants", grants.index, name="grants"),
+    path("grants/<uuid:id>/revoke", grants.revoke, name="revoke-grant"),
+    path("reasons", reasons.index, name="reasons"),
+    path("reasons/<int:id>/remove", reasons.remove, name="remove-reason"),
     path("runs", runs.index, name="runs"),
     path("runs/new", runs.start, name="start-run"),
     path("runs/<uuid:id>", runs.show, name="run"),

@@ -11,8 +11,19 @@ COMMAND = "curl https://example.invalid/" + "x" * 4968 + "END"
 OVERFLOW = "document.documentElement.scrollWidth - document.documentElement.clientWidth"
 SMALL_TARGETS = """() => [...document.querySelectorAll(
     "button, .button, nav a, .row, summary, select, textarea, input")]
-    .filter((each) => each.checkVisibility() && each.getBoundingClientRect().height < 44)
+    .filter((each) => each.checkVisibility())
+    .filter((each) => (each.closest("label") ?? each).getBoundingClientRect().height < 44)
     .map((each) => each.outerHTML)"""
+
+
+def check(page):
+    page.evaluate("document.querySelectorAll('details').forEach((each) => each.open = true)")
+    assert page.evaluate(OVERFLOW) == 0, page.url
+    assert page.evaluate(SMALL_TARGETS) == []
+    for scheme in ("light", "dark"):
+        page.emulate_media(color_scheme=scheme)
+        results = Axe().run(page)
+        assert results.violations_count == 0, results.generate_report()
 
 
 def test_the_inbox_is_live_holds_its_rows_still_and_admits_a_failed_refresh(
@@ -123,20 +134,11 @@ def test_every_page_is_accessible_in_light_and_dark_and_fits_a_phone(
     page.on("console", lambda message: message.type == "error" and errors.append(message.text))
     page.set_viewport_size({"width": 320, "height": 568})
 
-    def check():
-        page.evaluate("document.querySelectorAll('details').forEach((each) => each.open = true)")
-        assert page.evaluate(OVERFLOW) == 0, page.url
-        assert page.evaluate(SMALL_TARGETS) == []
-        for scheme in ("light", "dark"):
-            page.emulate_media(color_scheme=scheme)
-            results = Axe().run(page)
-            assert results.violations_count == 0, results.generate_report()
-
     page.goto(site.url)
-    check()
+    check(page)
     sign_in(site.url)
     review = f"actions/{action['id']}"
     for path in ("", "history", review, f"{review}/edit", "runs", "runs/new", f"runs/{run['id']}"):
         page.goto(f"{site.url}/{path}")
-        check()
+        check(page)
     assert errors == []

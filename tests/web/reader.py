@@ -28,7 +28,10 @@ class Page(HTMLParser):
         self._open = (tag, attributes)
         if tag not in ("span", "strong", "del", "ins", "a"):
             self._words.append(" ")
-        if tag in ("input", "textarea", "select") and "name" in attributes:
+        if attributes.get("type") == "checkbox":
+            if "checked" in attributes:
+                self.values.setdefault(attributes["name"], []).append(attributes.get("value", "on"))
+        elif tag in ("input", "textarea", "select") and "name" in attributes:
             self._control = attributes["name"]
             self.values[self._control] = attributes.get("value", "")
         elif tag == "option" and "selected" in attributes:

@@ -45,7 +45,7 @@ def test_a_refresh_shows_no_row_that_is_not_theirs(site, agent, mia):
 def test_lists_are_paged_and_cost_the_same_however_long(agent, mia):
     def queries():
         with CaptureQueriesContext(connection) as made:
-            for path in ("/", "/history?show=all"):
+            for path in ("/", "/?by_run=on&mine=on&q=mail", "/history?show=all&by_run=on"):
                 mia.get(path)
         return len(made)
 

@@ -1,0 +1,70 @@
+"""What a reviewer sends with a decision."""
+
+from datetime import timedelta
+from typing import Any
+
+from django import forms
+from django.http import QueryDict
+from django.utils.translation import gettext_lazy as _
+
+from approvals.lifecycle import grants, reasons
+from approvals.models import Action, User
+from approvals.web import text
+from approvals.web.fields import Prose
+from audit import values
+
+USES = (1, 5, 20, grants.MAX_USES)
+HOURS = {1: _("1 hour"), 8: _("8 hours"), 24: _("1 day"), 168: _("7 days"), 720: _("30 days")}
+
+
+class CommentedForm(forms.Form):
+    """A subclass adds `do`, for which the button of a saved reason stands in."""
+
+    comment = Prose(label=_("Comment"), required=False, max_length=10_000)
+    reason = forms.CharField(required=False, max_length=reasons.MAX_LENGTH)
+    save_reason = forms.BooleanField(required=False)
+
+    def __init__(self, sent: QueryDict) -> None:
+        data = sent.copy()
+        if data.get("reason"):
+            data["do"] = "reject"
+        super().__init__(data)
+
+    @property
+    def words(self) -> str:
+        parts = (self.cleaned_data[name] for name in ("reason", "comment"))
+        return "\n\n".join(filter(None, parts))
+
+    def keep_reason(self, person: User) -> None:
+        if self.cleaned_data["save_reason"] and self.cleaned_data["do"] == "reject":
+            reasons.save(self.cleaned_data["comment"], person=person)
+
+
+class GrantForm(forms.Form):
+    """It starts at its narrowest: no argument is open until it is ticked."""
+
+    uses = forms.TypedChoiceField(
+        label=_("Further calls"), choices=[(n, n) for n in USES], coerce=int
+    )
+    hours = forms.TypedChoiceField(label=_("Within"), choices=HOURS, coerce=int)
+    may_differ = forms.TypedMultipleChoiceField(
+        label=_("Arguments that may differ"), required=False, coerce=values.load
+    )
+
+    def __init__(self, action: Action, data: QueryDict | None) -> None:
+        super().__init__(data, initial={"uses": min(USES), "hours": min(HOURS)})
+        field: Any = self.fields["may_differ"]
+        field.choices = [
+            (values.dump(path, escaped=True), text.marked(" › ".join(path)))  # noqa: RUF001
+            for path in grants.widenable(action)
+        ]
+
+    @property
+    def terms(self) -> grants.Terms:
+        asked = self.cleaned_data
+        lasts = timedelta(hours=asked["hours"])
+        return grants.Terms(asked["uses"], lasts, tuple(asked["may_differ"]))
+
+
+def problems(form: forms.Form) -> str:
+    return " ".join(f"{form[name].label}: {errors[0]}" for name, errors in form.errors.items())
