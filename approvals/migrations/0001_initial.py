@@ -120,6 +120,13 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="AppliedSection",
+            fields=[
+                ("name", models.TextField(primary_key=True, serialize=False)),
+                ("number", models.PositiveIntegerField()),
+            ],
+        ),
+        migrations.CreateModel(
             name="Freeze",
             fields=[
                 (

@@ -8,11 +8,12 @@ from approvals.models.saved_reason import SavedReason
 from approvals.models.target_lock import TargetLock
 from approvals.models.token import AgentCaller, Caller, Token
 from approvals.models.user import User
-from approvals.models.workspace import WorkspaceVersion
+from approvals.models.workspace import AppliedSection, WorkspaceVersion
 
 __all__ = [
     "Action",
     "AgentCaller",
+    "AppliedSection",
     "Caller",
     "Choice",
     "Decision",

@@ -14,3 +14,10 @@ class WorkspaceVersion(models.Model):
     changes = ExactJSONField(default=list)  # The verb, kind and name of each.
     content = ExactJSONField()
     hash = models.TextField(db_index=True)
+
+
+class AppliedSection(models.Model):
+    """The version at which a file last set a section. What differs since was set in the browser."""
+
+    name = models.TextField(primary_key=True)
+    number = models.PositiveIntegerField()

@@ -1,7 +1,8 @@
 """A rule's conditions. Each is true, false, or None where it can't be evaluated."""
 
+import itertools
 import operator
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from datetime import UTC, datetime, timedelta
 from typing import Any, Literal, Self
 
@@ -22,6 +23,7 @@ ORDERINGS: dict[str, Callable[[Any, Any], bool]] = {
     ">": operator.gt,
     ">=": operator.ge,
 }
+_ANY_TIME = datetime.fromtimestamp(0, UTC)  # For comparisons that don't look at the clock.
 
 
 class Condition(Definition):
@@ -61,6 +63,26 @@ class Condition(Definition):
         if self.op == "exists":
             return (found is not MISSING) is self.value
         return None if found is MISSING else _compare(self.op, found, self.value, now)
+
+
+def contradict(conditions: Sequence[Condition]) -> bool:
+    """Whether two of them plainly can't both hold, such as `> 500` and `< 100`."""
+    return any(
+        (one.argument, one.before) == (other.argument, other.before) and _excludes(one, other)
+        for one, other in itertools.permutations(conditions, 2)
+    )
+
+
+def _excludes(one: Condition, other: Condition) -> bool:
+    if other.op == "exists":
+        return not other.value and (one.op != "exists" or one.value)
+    if one.op in ("==", "in") and other.op != "within":
+        options = [one.value] if one.op == "==" else one.value
+        return not any(_compare(other.op, each, other.value, _ANY_TIME) for each in options)
+    if one.op in (">", ">=") and other.op in ("<", "<="):
+        is_closed = (one.op, other.op) == (">=", "<=")
+        return not _compare("<=" if is_closed else "<", one.value, other.value, _ANY_TIME)
+    return False
 
 
 def all_hold(results: Iterable[bool | None]) -> bool | None:

@@ -5,9 +5,9 @@ from dataclasses import asdict
 
 from django.db import transaction
 
-from approvals.models import Draft, User
+from approvals.models import Draft, User, WorkspaceVersion
 from approvals.workspace import edits, store
-from approvals.workspace.edits import FILE_ONLY, Content, Edit, Section
+from approvals.workspace.edits import FILE_ONLY, Content, Edit, Entries, Section
 from approvals.workspace.schema import Invalid, Problem, Workspace
 from audit import log, values
 
@@ -33,18 +33,43 @@ def working(admin: User) -> Workspace:
         return saved
 
 
+def shown(admin: User, seen: int) -> Entries:
+    """The definitions as a form showed them at version `seen`. Raises `Invalid`."""
+    if not 0 <= seen <= store.current().number:
+        raise Invalid([Problem((), f"there is no workspace version {seen}")])
+    return edits.laid_over(store.as_of(seen), edits_of(admin))
+
+
+def saved_meanwhile(admin: User) -> list[WorkspaceVersion]:
+    """The saves since the draft was begun, which its author may not have seen."""
+    since = Draft.objects.filter(admin=admin).values("since")
+    return list(WorkspaceVersion.objects.filter(number__gt=since).defer("content").order_by("pk"))
+
+
+def contested(admin: User) -> set[tuple[Section, str]]:
+    """The definitions in which the draft would replace what was saved meanwhile."""
+    now, found = edits.entries(store.current().workspace), set()
+    for edit in edits_of(admin):
+        today = now[edit.section].pop(edit.name, None)
+        theirs = set(edits.differing(edit.old, today)) & set(edits.differing(today, edit.new))
+        is_whole = None in (edit.old, edit.new, today)
+        if theirs and (is_whole or theirs & set(edits.differing(edit.old, edit.new))):
+            found.add((edit.section, edit.name))
+        if (after := edit.onto(today)) is not None:
+            now[edit.section][edit.name] = after
+    return found
+
+
 @transaction.atomic
 def put(admin: User, section: Section, name: str, content: Content | None, *, seen: int) -> None:
     """Set a definition in the draft, or with None remove it. Raises `Invalid`.
 
     `seen` is the workspace version that the form showed. A tool keeps its `run` and an agent its
-    `model`, whether or not `content` repeats them. A rule with another `name` is renamed.
+    `model`, whether or not `content` repeats them. A rule with another `name` is renamed,
+    and a new rule has the name "" until then.
     """
-    _lock(admin)
-    if not 0 <= seen <= store.current().number:
-        raise Invalid([Problem((), f"there is no workspace version {seen}")])
-    shown = edits.laid_over(store.as_of(seen), edits_of(admin))[section]
-    old = shown.get(name)
+    lock(admin)
+    old = shown(admin, seen)[section].get(name)
     if content is not None and (key := FILE_ONLY.get(section)):
         kept = {key: old[key]} if old and key in old else {}
         if key in content and not values.same(content[key], kept.get(key)):
@@ -55,35 +80,16 @@ def put(admin: User, section: Section, name: str, content: Content | None, *, se
         content = {"name": name} | content
         changes = [Edit(section, name, old, content)]
         if (renamed := content["name"]) != name:
-            if renamed in shown:
+            if renamed in shown(admin, store.current().number)["rules"]:
                 raise Invalid([Problem(("name",), f"another rule is named {renamed}")])
             changes = [Edit(section, name, old, None), Edit(section, renamed, None, content)]
     _add(admin, changes, since=seen)
 
 
 @transaction.atomic
-def revert(admin: User, number: int) -> list[Edit]:
-    """Draft the undoing of one save. Returns what stays as it is, because it is a connector."""
-    _lock(admin)
-    undoing = edits.between(store.as_of(number), store.as_of(number - 1))
-    today = store.current()
-    now = edits.entries(today.workspace)
-    changes, kept = [], []
-    for edit in undoing:
-        key = FILE_ONLY.get(edit.section)
-        removes_one = edit.new is None and key in now[edit.section].get(edit.name, {})
-        if removes_one or key in edits.differing(edit.old, edit.new):
-            kept.append(edit)
-        if not removes_one:
-            changes.append(edit)
-    _add(admin, changes, since=today.number)
-    return kept
-
-
-@transaction.atomic
 def discard(admin: User, only: tuple[str, str] | None = None) -> None:
     """Drop the draft, or only its changes to one section and name."""
-    _lock(admin)
+    lock(admin)
     rest = [each for each in edits_of(admin) if only and (each.section, each.name) != only]
     drafts = Draft.objects.filter(admin=admin)
     if drafts.update(edits=[*map(asdict, rest)]) if rest else drafts.delete()[0]:
@@ -98,7 +104,7 @@ def stamp(number: int, changes: Iterable[Edit]) -> str:
 @transaction.atomic
 def save(admin: User, *, seen_stamp: str) -> store.Plan:
     """Raises `Invalid` or `Overtaken`, and then the draft stays."""
-    _lock(admin)
+    lock(admin)
     base, changes = store.current(), edits_of(admin)
     if stamp(base.number, changes) != seen_stamp:
         raise store.Overtaken("The workspace or the draft has changed since it was reviewed.")
@@ -108,7 +114,7 @@ def save(admin: User, *, seen_stamp: str) -> store.Plan:
     return plan
 
 
-def _lock(admin: User) -> None:
+def lock(admin: User) -> None:
     """Two tabs of one admin take turns. The draft's own row may not exist yet."""
     if not User.objects.select_for_update(no_key=True).get(pk=admin.pk).is_admin:
         raise Invalid([Problem((), "only an admin can change the workspace")])
@@ -117,10 +123,13 @@ def _lock(admin: User) -> None:
 def _add(admin: User, changes: list[Edit], *, since: int) -> None:
     every = [*edits_of(admin), *changes]
     saved = store.current().workspace
-    if not edits.between(saved, on_top(saved, every)):
+    changed = {(each.section, each.name) for each in edits.between(saved, on_top(saved, every))}
+    # Edits that cancel out are dropped, or they would later undo someone else's save.
+    every = [each for each in every if (each.section, each.name) in changed]
+    if not every:
         discard(admin)
         return
     draft = Draft.objects.filter(admin=admin).first() or Draft(admin=admin, since=since)
     draft.since, draft.edits = min(draft.since, since), [*map(asdict, every)]
     draft.save()
-    log.record("draft.changed", admin.actor, subjects=[each.name for each in changes])
+    log.record("draft.changed", admin.actor, subjects=[each.name for each in changes if each.name])

@@ -114,7 +114,7 @@ def write(workspace: Workspace) -> str:
     yaml.indent(mapping=2, sequence=4, offset=2)
     yaml.width = 4096
     stream = io.StringIO()
-    yaml.dump({"tools": {}, "agents": {}, "rules": []} | workspace.content(), stream)
+    yaml.dump({"tools": {}, "agents": {}, "rules": [], "tests": []} | workspace.content(), stream)
     return stream.getvalue()
 
 

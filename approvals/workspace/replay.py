@@ -41,6 +41,8 @@ class Table:
             return admit(request, agents.get(request.agent), tools.get(request.tool))
         except Denied as denial:
             return Verdict(Effect.DENY, str(denial))
+        except Exception as error:
+            return _unjudged(error)
 
     def decide(self, call: Call | Verdict, before: Json, now: datetime) -> Verdict:
         if isinstance(call, Verdict):
@@ -51,10 +53,18 @@ class Table:
                 for rule in self.workspace.rules
                 if rule.covers(*pair, call.level, call.environment)
             ]
-        return decide(call, self._covering[pair], before=before, now=now)
+        try:
+            return decide(call, self._covering[pair], before=before, now=now)
+        except Exception as error:
+            return _unjudged(error)
 
     def verdict(self, case: Case) -> Verdict:
         return self.decide(self.admit(case.request), case.before, timezone.now())
+
+
+def _unjudged(error: Exception) -> Verdict:
+    """An error denies, as it does for a real call."""
+    return Verdict(Effect.DENY, f"The call could not be judged ({type(error).__name__}).")
 
 
 def failed_tests(workspace: Workspace) -> Iterator[Problem]:

@@ -8,10 +8,9 @@ from pydantic_core import ErrorDetails
 
 from agents.agent import Agent
 from agents.definitions import Definition, Level
-from approvals.notify.endpoints import Endpoint, People
+from approvals.notify.endpoints import Endpoint
 from approvals.policy.cases import Case
-from approvals.policy.patterns import matches
-from approvals.policy.rules import DEFAULT_GROUP, Rule
+from approvals.policy.rules import Rule
 from approvals.tools.tool import Reference, Tool
 from audit.values import Json
 
@@ -78,22 +77,6 @@ class Workspace(Definition):
         for index, endpoint in enumerate(self.notify):
             if first[endpoint.id] != index:
                 yield Problem(("notify", index), "this endpoint is listed twice")
-
-    def warnings(self) -> Iterator[str]:
-        """Names that match nothing. They may be meant for later, but are more often misspelt."""
-        mentions = [(f"agent {name}", "tool", agent.tools) for name, agent in self.agents.items()]
-        for rule in self.rules:
-            mentions.append((f"rule {rule.name}", "tool", rule.tools + rule.except_tools))
-            mentions.append((f"rule {rule.name}", "agent", rule.agents))
-        for where, kind, patterns in mentions:
-            names = self.tools if kind == "tool" else self.agents
-            for pattern in patterns:
-                if pattern not in names and not any(matches(pattern, name) for name in names):
-                    yield f"{where}: no {kind} matches {pattern}"
-        groups = {DEFAULT_GROUP, *(rule.reviewers for rule in self.rules)}
-        for endpoint in self.notify:
-            if isinstance(endpoint, People) and endpoint.group not in groups:
-                yield f"notify: no rule names the group {endpoint.group}"
 
 
 MESSAGES = {

@@ -1,7 +1,7 @@
 """The workspace in force, and the one way to change it."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import Literal
 
@@ -9,11 +9,11 @@ from django.contrib.auth.models import Group
 from django.db import IntegrityError, transaction
 
 from agents.definitions import Definition
-from approvals.models import Outbox, Token, WorkspaceVersion
+from approvals.models import AppliedSection, Outbox, Token, WorkspaceVersion
 from approvals.notify import delivery
 from approvals.notify.endpoints import Failure
 from approvals.policy.rules import DEFAULT_GROUP, Effect
-from approvals.workspace import people, replay
+from approvals.workspace import edits, people, replay
 from approvals.workspace.schema import Invalid, Problem, Workspace
 from audit import log, values
 from audit.log import Actor
@@ -41,6 +41,7 @@ class Plan:
     base: Saved
     workspace: Workspace
     changes: list[Change]
+    applied: tuple[str, ...] = ()  # The sections that come from a file.
 
 
 class Overtaken(Exception):
@@ -71,7 +72,7 @@ def plan(sections: dict[str, Json]) -> Plan:
         raise Invalid(problems)
     if "notify" in sections and (problems := list(_broken_endpoints(workspace))):
         raise Invalid(problems)
-    return plan_for(base, workspace)
+    return replace(plan_for(base, workspace), applied=tuple(sections))
 
 
 def plan_for(base: Saved, workspace: Workspace) -> Plan:
@@ -81,12 +82,30 @@ def plan_for(base: Saved, workspace: Workspace) -> Plan:
     return Plan(base, workspace, list(_changes(base.workspace, workspace)))
 
 
+def overwritten(plan: Plan) -> list[Change]:
+    """A file's changes to what was edited in the browser since a file last set that section."""
+    numbers = dict(AppliedSection.objects.values_list("name", "number"))
+    edited = {
+        (kind, edit.name)
+        for section, kind in edits.KINDS.items()
+        for edit in edits.between(as_of(numbers.get(section, 0)), plan.base.workspace)
+        if edit.section == section
+    }
+    return [change for change in plan.changes if (change.kind, change.name) in edited]
+
+
 @transaction.atomic
 def save(plan: Plan, *, actor: Actor) -> None:
+    number = plan.base.number
+    if values.dump(plan.workspace.content()) != values.dump(plan.base.workspace.content()):
+        number += 1
+        _add_version(plan, number, actor)
+    for name in sorted(plan.applied):
+        AppliedSection.objects.update_or_create(name=name, defaults={"number": number})
+
+
+def _add_version(plan: Plan, number: int, actor: Actor) -> None:
     content = plan.workspace.content()
-    if values.dump(content) == values.dump(plan.base.workspace.content()):
-        return
-    number = plan.base.number + 1
     hash = values.fingerprint(values.dump(content))
     try:
         WorkspaceVersion.objects.create(

@@ -12,15 +12,22 @@ MAX_PROBLEMS = 20
 @click.command()
 @click.argument("source", metavar="FILE", type=click.File("rb"))
 @click.option("--dry-run", is_flag=True, help="Print what would change, and change nothing.")
-def apply(source: BinaryIO, dry_run: bool) -> None:
+@click.option("--force", is_flag=True, help="Overwrite edits that were made in the browser.")
+def apply(source: BinaryIO, dry_run: bool, force: bool) -> None:
     """Load a workspace file, all or nothing. Each section in it replaces that section."""
     boot()
-    from approvals.workspace import file, schema, store
+    from approvals.workspace import cautions, file, schema, store
     from audit.log import COMMAND_LINE
 
     try:
         parsed = file.read(source.read(file.MAX_BYTES + 1))
         plan = store.plan(parsed.sections)
+        if not force and (lost := store.overwritten(plan)):
+            names = "".join(f"\n  {each.kind} {each.name}" for each in lost)
+            raise click.ClickException(
+                f"{source.name} was not applied, because it would overwrite edits made in the"
+                f" browser:{names}\nTake them over from `ringi export`, or add --force."
+            )
         if not dry_run:
             store.save(plan, actor=COMMAND_LINE)
     except (file.Unreadable, store.Overtaken) as error:
@@ -30,7 +37,7 @@ def apply(source: BinaryIO, dry_run: bool) -> None:
         raise click.ClickException(f"{source.name} was not applied:{problems}") from None
     for change in plan.changes:
         click.echo(f"{change.verb:8}{change.kind} {change.name}")
-    for warning in plan.workspace.warnings():
+    for warning in cautions.of(plan.workspace):
         click.echo(f"Warning: {warning}", err=True)
     if not plan.changes:
         click.echo("No changes.")

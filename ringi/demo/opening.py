@@ -44,9 +44,9 @@ def set_up() -> User:
         raise NotADemo
     desk.open_desk()
     sample = file.read((Path(__file__).parent / "workspace.yaml").read_bytes()).sections
-    content = store.current().workspace.content() if first else sample
+    content = {"agents": store.current().workspace.content().get("agents", {})} if first else sample
     support = sample["agents"]["support"]
-    agents = content.setdefault("agents", {})
+    agents = content["agents"]
     agents["support"] = agents.get("support", support) | {"model": real_model() or SCRIPTED}
     # The opening requests are always scripted, so that starting the demo spends nothing.
     opener = "scripted-support" if real_model() else "support"

@@ -1,11 +1,69 @@
 """The page on which a draft is reviewed and saved."""
 
+from django.contrib import messages
+from django.core.exceptions import BadRequest
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import render
+from django.shortcuts import redirect, render
+from django.utils.translation import gettext as _
 
+from approvals.web.admin.changes import Consequences, Diff
 from approvals.web.admin.gate import admin_page
+from approvals.web.frame import reader
+from approvals.workspace import drafts, store
+from approvals.workspace.schema import Invalid
 
 
 @admin_page
 def review(request: HttpRequest) -> HttpResponse:
-    return render(request, "admin/base.html")
+    admin = reader(request)
+    if request.method != "POST":
+        return _page(request)
+    match request.POST.get("do"):
+        case "save":
+            return _save(request)
+        case "drop":
+            drafts.discard(admin, (request.POST.get("section", ""), request.POST.get("name", "")))
+            return redirect("draft")
+        case "discard":
+            drafts.discard(admin)
+            messages.success(request, _("The draft is discarded."))
+            return redirect("rules")
+    raise BadRequest
+
+
+def _save(request: HttpRequest) -> HttpResponse:
+    try:
+        plan = drafts.save(reader(request), seen_stamp=request.POST.get("stamp", ""))
+    except store.Overtaken:
+        refusal = _(
+            "Nothing was saved, because the workspace or your draft changed after you opened this"
+            " page. Your changes are kept. Look at them again."
+        )
+        return _page(request, 409, refusal)
+    except Invalid:
+        return _page(request, 422, _("Nothing was saved. Your changes are kept."))
+    if plan.changes:
+        done = _("Version %(number)s is saved, and in force.")
+        messages.success(request, done % {"number": plan.base.number + 1})
+    return redirect("versions")
+
+
+def _page(request: HttpRequest, status: int = 200, refusal: str = "") -> HttpResponse:
+    admin, today = reader(request), store.current()
+    changes, contested = drafts.edits_of(admin), drafts.contested(admin)
+    try:
+        proposed, problems = drafts.on_top(today.workspace, changes), []
+        consequences = Consequences(request, today.workspace, proposed)
+        shown = consequences.edits
+    except Invalid as invalid:  # Someone's save broke the draft.
+        consequences, problems, shown = None, invalid.problems, changes
+    context = {
+        "refusal": refusal,
+        "diffs": [Diff(edit, (edit.section, edit.name) in contested) for edit in shown],
+        "consequences": consequences,
+        "problems": problems,
+        "meanwhile": drafts.saved_meanwhile(admin),
+        "stamp": drafts.stamp(today.number, changes),
+        "seen": today.number,
+    }
+    return render(request, "admin/draft.html", context, status=status)

@@ -1,13 +1,70 @@
-"""The permission table."""
+"""The permission table, and the page of one rule."""
 
-from django.http import HttpRequest, HttpResponse
-from django.shortcuts import render
+from django.contrib.auth.models import Group
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
 
+from approvals.web.admin.changes import seen_version
 from approvals.web.admin.gate import admin_page
-from approvals.web.frame import reader
-from approvals.workspace import drafts
+from approvals.web.admin.rule_form import Row, RuleForm
+from approvals.web.frame import page_of, reader
+from approvals.workspace import cautions, drafts, matrix, store
+from approvals.workspace.schema import Invalid
 
 
 @admin_page
 def index(request: HttpRequest) -> HttpResponse:
-    return render(request, "admin/rules.html", {"rules": drafts.working(reader(request)).rules})
+    saved, workspace = store.current(), drafts.working(reader(request))
+    in_force = {rule.content_hash for rule in saved.workspace.rules}
+    found = cautions.of(workspace)
+    rules = [
+        {
+            "rule": rule,
+            "when": [Row.of(each.content()) for each in rule.when],
+            "unless": [Row.of(each.content()) for each in rule.unless],
+            "expires_in": rule.model_dump()["expires_in"],
+            "is_drafted": rule.content_hash not in in_force,
+            "cautions": [each for each in found if (each.kind, each.name) == ("rule", rule.name)],
+        }
+        for rule in workspace.rules
+    ]
+    page = page_of(request, list(workspace.tools))
+    context = {
+        "rules": rules,
+        "cautions": [each for each in found if each.kind == "agent"],
+        "agents": list(workspace.agents),
+        "matrix": [
+            (tool, workspace.tools[tool].level, list(matrix.row(workspace, tool).items()))
+            for tool in page
+        ],
+        "page": page,
+    }
+    return render(request, "admin/rules.html", context)
+
+
+@admin_page
+def rule(request: HttpRequest) -> HttpResponse:
+    """The name is in the query, because it may hold any text. Without one, a new rule."""
+    admin, name, seen = reader(request), request.GET.get("name", ""), seen_version(request)
+    content = drafts.shown(admin, seen)["rules"].get(name)
+    is_sent = request.method == "POST"
+    if name and content is None and not is_sent:
+        raise Http404
+    form = RuleForm(content or {}, request.POST if is_sent else None)
+    removing, refusal = "remove" in request.POST, ""
+    if command := request.POST.get("rows"):
+        form = form.with_rows_changed(command)
+    elif removing or form.is_valid():
+        try:
+            drafts.put(admin, "rules", name, None if removing else form.rule, seen=seen)
+            return redirect("draft")
+        except Invalid as invalid:
+            refusal = str(invalid)
+    context = {
+        "name": name,
+        "form": form,
+        "seen": seen,
+        "refusal": refusal,
+        "groups": Group.objects.order_by("name").values_list("name", flat=True),
+    }
+    return render(request, "admin/rule.html", context, status=422 if form.is_bound else 200)

@@ -1,6 +1,6 @@
 import pytest
 
-from approvals.workspace import file, store
+from approvals.workspace import cautions, file, store
 from approvals.workspace.schema import Invalid, Workspace
 from tests.support.notify import SECRET
 
@@ -33,7 +33,7 @@ def test_the_section_survives_export_and_apply_unexpanded(site, monkeypatch):
     assert "url: ${CHAT_URL}" in exported
     plan = store.plan(file.read(exported.encode()).sections)
     assert plan.changes == []
-    assert list(plan.workspace.warnings()) == ["notify: no rule names the group leads"]
+    assert "notify leads: No rule names this group." in map(str, cautions.of(plan.workspace))
 
 
 @pytest.mark.parametrize(

@@ -7,7 +7,7 @@ import pytest
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
-from approvals.workspace import file
+from approvals.workspace import cautions, file
 from approvals.workspace.schema import Invalid, Workspace
 
 ROOT = Path(__file__).parents[3]
@@ -32,7 +32,7 @@ def refusal(content):
 def test_the_manuals_examples_load_and_survive_an_export():
     workspace = load("".join(DOCUMENTED))
     assert workspace.tools["ticket.update"].read.tool == "ticket.read"
-    assert list(workspace.warnings()) == []
+    assert list(cautions.given(workspace, {"support-leads": 1})) == []
     assert load(file.write(workspace)).content_hash == workspace.content_hash
 
 
@@ -157,7 +157,3 @@ def test_an_export_changes_no_version(value):
     when = {"argument": "a", "op": "==", "value": value}
     workspace = Workspace.checked({"rules": [{"name": "r", "effect": "deny", "when": when}]})
     assert load(file.write(workspace)).rules[0].version == workspace.rules[0].version
-
-
-def test_a_name_that_matches_nothing_gets_a_warning():
-    assert list(load(RULE + "tools: tciket.*").warnings()) == ["rule r: no tool matches tciket.*"]

@@ -1,0 +1,184 @@
+"""A change to the workspace as pages show it: its diff, and what would follow from it."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+from django.core.exceptions import BadRequest
+from django.db.models import Q
+from django.http import HttpRequest
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy, ngettext
+
+from approvals.models import Action
+from approvals.models.action import NOT_STARTED
+from approvals.models.preview import Change
+from approvals.policy.shifts import Shift
+from approvals.web.admin.rule_form import Row
+from approvals.web.frame import page_of
+from approvals.workspace import cautions, edits, matrix, replay, store
+from approvals.workspace.edits import FILE_ONLY, Content, Edit
+from approvals.workspace.schema import Workspace
+
+FIRST_ROWS = 5
+KINDS = {
+    "tools": gettext_lazy("Tool"),
+    "agents": gettext_lazy("Agent"),
+    "rules": gettext_lazy("Rule"),
+    "tests": gettext_lazy("Test"),
+}
+
+
+def seen_version(request: HttpRequest) -> int:
+    """The workspace version that a form was sent from, or that it is about to show."""
+    latest = store.current().number
+    try:
+        seen = int(request.POST.get("seen", "")) if request.method == "POST" else latest
+    except ValueError:
+        raise BadRequest from None
+    if not 0 <= seen <= latest:
+        raise BadRequest
+    return seen
+
+
+@dataclass(frozen=True)
+class Diff:
+    edit: Edit
+    is_contested: bool = False
+
+    @property
+    def kind(self) -> str:
+        return str(KINDS[self.edit.section])
+
+    @property
+    def whole(self) -> Content:
+        """The definition that is added or removed."""
+        return self._readable(self.edit.new or self.edit.old or {})
+
+    @property
+    def changes(self) -> list[Change]:
+        old, new = (self._readable(each or {}) for each in (self.edit.old, self.edit.new))
+        return [
+            Change(
+                field=key,
+                kind="added" if key not in old else "changed" if key in new else "removed",
+                before=old.get(key),
+                after=new.get(key),
+            )
+            for key in edits.differing(self.edit.old, self.edit.new)
+        ]
+
+    def _readable(self, content: Content) -> Content:
+        shown = dict(content)
+        if (connector := FILE_ONLY.get(self.edit.section)) in shown:
+            shown[connector] = _("set in the workspace file")  # It may hold a credential.
+        for key in shown.keys() & {"when", "unless"}:
+            shown[key] = [str(Row.of(condition)) for condition in shown[key]]
+        return shown
+
+
+@dataclass(frozen=True)
+class Consequences:
+    request: HttpRequest
+    today: Workspace
+    proposed: Workspace
+
+    @cached_property
+    def edits(self) -> list[Edit]:
+        return edits.between(self.today, self.proposed)
+
+    @cached_property
+    def replay(self) -> replay.Replay:
+        return replay.replay(self.today, self.proposed)
+
+    @cached_property
+    def moves(self) -> list[matrix.Move]:
+        return matrix.moves(self.today, self.proposed)
+
+    @cached_property
+    def shifts(self) -> list[dict[str, Any]]:
+        """Each with its first actions; the one that the query names, with a page of them."""
+        groups = []
+        for shift, ids in self.replay.shifts.items():
+            key = f"{shift.old}-{shift.new}-{'looser' if shift.is_looser else 'stricter'}"
+            page = page_of(self.request, ids) if self.request.GET.get("list") == key else None
+            listed = Action.objects.filter(pk__in=list(page or ids[:FIRST_ROWS]))
+            groups.append(
+                {
+                    "key": key,
+                    "is_looser": shift.is_looser,
+                    "sentence": _sentence(shift, len(ids)) % f"{len(ids):,}",
+                    "actions": listed.order_by("-created_at", "-id"),
+                    "page": page,
+                    "has_more": page is None and len(ids) > FIRST_ROWS,
+                }
+            )
+        return groups
+
+    @cached_property
+    def failures(self) -> list[dict[str, Any]]:
+        table = replay.Table(self.proposed)
+        verdicts = ((case, table.verdict(case)) for case in self.proposed.tests)
+        return [{"case": case, "got": got} for case, got in verdicts if got.effect != case.expect]
+
+    @cached_property
+    def cautions(self) -> list[cautions.Caution]:
+        """Only the new ones."""
+        known = set(cautions.of(self.today))
+        return [each for each in cautions.of(self.proposed) if each not in known]
+
+    @cached_property
+    def going_stale(self) -> int:
+        tools, agents = (
+            [edit.name for edit in self.edits if edit.section == section]
+            for section in ("tools", "agents")
+        )
+        waiting = Action.objects.filter(status__in=NOT_STARTED)
+        return waiting.filter(Q(tool__in=tools) | Q(agent__in=agents)).count()
+
+    @property
+    def removes_agent(self) -> bool:
+        return any(edit.section == "agents" and edit.new is None for edit in self.edits)
+
+
+def _sentence(shift: Shift, count: int) -> str:
+    match shift.old, shift.new:
+        case "approval", "allow":
+            return ngettext(
+                "%s that was held would now run unattended",
+                "%s that were held would now run unattended",
+                count,
+            )
+        case "deny", "allow":
+            return ngettext(
+                "%s that was denied would now run unattended",
+                "%s that were denied would now run unattended",
+                count,
+            )
+        case "deny", "approval":
+            return ngettext(
+                "%s that was denied would be held", "%s that were denied would be held", count
+            )
+        case "allow", "approval":
+            return ngettext(
+                "%s that ran unattended would be held",
+                "%s that ran unattended would be held",
+                count,
+            )
+        case "allow", "deny":
+            return ngettext(
+                "%s that ran unattended would be denied",
+                "%s that ran unattended would be denied",
+                count,
+            )
+        case "approval", "deny":
+            return ngettext(
+                "%s that was held would be denied", "%s that were held would be denied", count
+            )
+    if shift.is_looser:
+        return ngettext(
+            "%s would need fewer or other approvals",
+            "%s would need fewer or other approvals",
+            count,
+        )
+    return ngettext("%s would need more approvals", "%s would need more approvals", count)

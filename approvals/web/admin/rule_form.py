@@ -1,0 +1,203 @@
+"""A rule as a form, and back."""
+
+from dataclasses import dataclass
+from typing import Any, get_args
+
+from django import forms
+from django.http import QueryDict
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
+
+from agents.definitions import Level
+from approvals.policy.conditions import ORDERINGS, Operator
+from approvals.policy.rules import Effect, Rule
+from approvals.web.fields import Prose, unix_lines
+from approvals.web.tags import LEVELS
+from approvals.workspace.edits import Content
+from approvals.workspace.schema import Invalid, Workspace
+from audit import values
+from audit.values import Json
+
+SOURCES = {"argument": gettext_lazy("Argument"), "before": gettext_lazy("Target as read")}
+EFFECTS = {
+    Effect.ALLOW: gettext_lazy("Allow: run without asking"),
+    Effect.APPROVAL: gettext_lazy("Approval: hold for a person"),
+    Effect.DENY: gettext_lazy("Deny: never run"),
+}
+ONE_A_LINE = gettext_lazy("One a line. * matches anything.")
+PARTS = ("source", "path", "op", "value")
+
+
+@dataclass
+class Row:
+    """One condition, as it is typed."""
+
+    source: str = "argument"
+    path: str = ""
+    op: str = "=="
+    value: str = ""
+    error: str = ""
+
+    @classmethod
+    def of(cls, condition: Content) -> "Row":
+        source = next(key for key in condition if key in SOURCES)
+        op, value = condition["op"], condition["value"]
+        is_word = isinstance(value, str) and value.isidentifier() and _read(value) == value
+        written = value if is_word and op not in ORDERINGS else values.dump(value)
+        return cls(source, condition[source], op, written)
+
+    def __str__(self) -> str:
+        return f"{self.source} {self.path} {self.op} {self.value}"
+
+    @property
+    def is_blank(self) -> bool:
+        return not (self.path + self.value).strip()
+
+    def content(self) -> Content:
+        """Raises `ValueError`."""
+        content: Content = {self.source: self.path.strip(), "op": self.op}
+        values.check(content)
+        if not content[self.source]:
+            raise ValueError(_("Name the field to test."))
+        if not (text := self.value.strip()):
+            if self.op == "exists":
+                return content
+            raise ValueError(_('Give a value. Empty text is "".'))
+        value = _read(text)
+        if self.op in ORDERINGS and value == text:  # Or "1,000" would be compared as text.
+            raise ValueError(_("Give a plain number, or text in double quotes."))
+        return content | {"value": value}
+
+
+def _read(text: str) -> Json:
+    """JSON, or else plain text, unless it looks like JSON gone wrong."""
+    try:
+        return values.parse(text)
+    except values.BadValue:
+        if text.startswith(("[", "{", '"')):
+            raise ValueError(_('Write it as JSON, such as ["open", "solved"].')) from None
+    values.check(text)
+    return text
+
+
+class Lines(Prose):
+    widget = forms.Textarea(attrs={"rows": 1, "class": "code", "spellcheck": "false"})
+
+    def __init__(self, label: Any, help_text: Any = ONE_A_LINE) -> None:
+        super().__init__(label=label, help_text=help_text, required=False)
+
+    def prepare_value(self, value: Any) -> Any:
+        return unix_lines("\n".join(value) if isinstance(value, list) else value or "")
+
+    def clean(self, value: Any) -> list[str]:
+        return [line.strip() for line in super().clean(value).split("\n") if line.strip()]
+
+
+class RuleForm(forms.Form):
+    name = forms.CharField(label=gettext_lazy("Name"), max_length=200)
+    effect = forms.ChoiceField(
+        label=gettext_lazy("Effect"), choices=EFFECTS.items, widget=forms.RadioSelect
+    )
+    agents = Lines(gettext_lazy("Agents"))
+    tools = Lines(gettext_lazy("Tools"))
+    except_tools = Lines(gettext_lazy("Except tools"))
+    targets = Lines(gettext_lazy("Targets"))
+    environments = Lines(gettext_lazy("Environments"))
+    levels = forms.MultipleChoiceField(
+        label=gettext_lazy("Levels"),
+        choices=lambda: [(level, f"{level} · {LEVELS[level][1]}") for level in Level],
+        widget=forms.CheckboxSelectMultiple,
+        required=False,
+    )
+    max_items = forms.IntegerField(
+        label=gettext_lazy("Most items"),
+        help_text=gettext_lazy("A call with more is denied."),
+        min_value=0,
+        required=False,
+    )
+    start_within = forms.CharField(
+        label=gettext_lazy("Time to start"), help_text=gettext_lazy("Once it may run, such as 1h.")
+    )
+    unattended = forms.BooleanField(
+        label=gettext_lazy("Let Allow run L4 tools without a person"), required=False
+    )
+    reviewers = forms.CharField(
+        label=gettext_lazy("Reviewers"),
+        help_text=gettext_lazy("The group that decides."),
+        widget=forms.TextInput(attrs={"list": "groups"}),
+    )
+    quorum = forms.IntegerField(
+        label=gettext_lazy("Quorum"),
+        help_text=gettext_lazy("How many of them must approve."),
+        min_value=1,
+    )
+    expires_in = forms.CharField(
+        label=gettext_lazy("Time to decide"), help_text=gettext_lazy("Such as 30m, 24h or 7d.")
+    )
+    allow_self = forms.BooleanField(
+        label=gettext_lazy("People may approve calls that are made for them"), required=False
+    )
+
+    sources, operators = SOURCES, get_args(Operator)
+
+    def __init__(self, rule: Content, data: QueryDict | None = None) -> None:
+        defaults = Rule(name="-", effect=Effect.APPROVAL).model_dump(mode="json", exclude={"name"})
+        super().__init__(data, initial=defaults | rule)
+        self.rule: Content = {}
+        self.rows = {
+            key: [*map(Row.of, rule.get(key, ()))]
+            if data is None
+            else [
+                Row(*cells)
+                for cells in zip(*(data.getlist(f"{key}-{part}") for part in PARTS), strict=False)
+            ]
+            for key in ("when", "unless")
+        }
+
+    def with_rows_changed(self, command: str) -> "RuleForm":
+        """All that was typed, unchecked, after `when` (add a row) or `when-0` (remove that one)."""
+        form = RuleForm({name: self[name].data for name in self.fields})
+        key, _dash, index = command.partition("-")
+        form.rows = self.rows
+        if key in form.rows:
+            kept = [row for at, row in enumerate(form.rows[key]) if str(at) != index]
+            form.rows[key] = kept if index else [*kept, Row()]
+        return form
+
+    def clean(self) -> None:
+        typed = {name: self._value(name) for name in self.cleaned_data}
+        content = {name: value for name, value in typed.items() if value not in (None, [])}
+        filled = {key: [row for row in rows if not row.is_blank] for key, rows in self.rows.items()}
+        for key, rows in filled.items():
+            for row in rows:
+                try:
+                    content.setdefault(key, []).append(row.content())
+                except ValueError as error:
+                    row.error = str(error)
+        if not self.errors and not self._has_bad_row():
+            self._check(content, filled)
+        if self._has_bad_row():
+            self.add_error(None, _("A condition needs mending. See below."))
+
+    def _has_bad_row(self) -> bool:
+        return any(row.error for rows in self.rows.values() for row in rows)
+
+    def _value(self, name: str) -> Json:
+        """A pattern may hold spaces or line ends that typing loses, so an untouched one stays."""
+        field, initial = self.fields[name], self.initial.get(name)
+        if initial and isinstance(field, forms.CharField):
+            typed, shown = self[name].data or "", field.prepare_value(initial)
+            if unix_lines(typed) == unix_lines(shown):
+                return initial
+        return self.cleaned_data[name]
+
+    def _check(self, content: Content, filled: dict[str, list[Row]]) -> None:
+        try:
+            self.rule = Workspace.checked({"rules": [content]}).rules[0].content()
+        except Invalid as invalid:
+            for problem in invalid.problems:
+                key, *rest = problem.path[2:]
+                if key in filled:
+                    filled[str(key)][int(rest[0])].error = problem.message
+                else:
+                    self.add_error(str(key), problem.message)

@@ -1,0 +1,106 @@
+"""Making a test of a past action, and changing what a test expects."""
+
+from django.db import transaction
+
+from approvals.models import Action, User
+from approvals.models.masking import Mask
+from approvals.policy.cases import Case
+from approvals.policy.patterns import any_matches
+from approvals.policy.rules import Effect
+from approvals.policy.templates import MISSING, lookup
+from approvals.workspace import drafts, store
+from approvals.workspace.edits import Edit
+from approvals.workspace.replay import Table
+from approvals.workspace.schema import Invalid, Problem, Workspace
+from audit.sentences import Sentence
+from audit.values import Json
+
+
+@transaction.atomic
+def add(admin: User, action: Action) -> bool:
+    """Whether the test was saved. One that fails today goes to the draft, to be made to pass.
+
+    Raises `Invalid` or `Overtaken`.
+    """
+    drafts.lock(admin)
+    today = store.current()
+    case = case_of(action, today.workspace)
+    if Table(today.workspace).verdict(case).effect != case.expect:
+        drafts.put(admin, "tests", case.name, case.content(), seen=today.number)
+        return False
+    workspace = drafts.on_top(today.workspace, [Edit("tests", case.name, None, case.content())])
+    store.save(store.plan_for(today, workspace), actor=admin.actor)
+    return True
+
+
+@transaction.atomic
+def expect(admin: User, name: str, effect: Effect, *, seen: int) -> None:
+    """In the draft. A test is named after its content, so this replaces it."""
+    if content := drafts.shown(admin, seen)["tests"].get(name):
+        case = Case.model_validate(content | {"expect": effect})
+        drafts.put(admin, "tests", name, None, seen=seen)
+        drafts.put(admin, "tests", case.name, case.content(), seen=seen)
+
+
+def case_of(action: Action, workspace: Workspace) -> Case:
+    """The call with its secrets masked, or left out where the schema refuses the mask."""
+    tool, table = workspace.tools.get(action.tool), Table(workspace)
+    paths = {*action.secret_paths, *(tool.secret if tool else ())}
+    mask = _mask(action, paths)
+    real = Case(
+        agent=action.agent,
+        tool=action.tool,
+        arguments=action.arguments,
+        before=_tested_part(action, workspace),
+        on_behalf_of=action.on_behalf_of,
+        expect=Effect(action.verdict),
+        **action.declared,
+    )
+    masked = mask.members({key: getattr(real, key) for key in ("before", "target", "on_behalf_of")})
+    hidden = mask.members(real.arguments)
+    for arguments in (hidden, {key: hidden[key] for key in hidden if key not in paths}):
+        case = Case.model_validate(real.content() | masked | {"arguments": arguments})
+        if _outcome(table, case) == _outcome(table, real):
+            return case
+    message = Sentence("This action can't be a test: its verdict depends on a secret argument.")
+    raise Invalid([Problem((), message)])
+
+
+def _outcome(table: Table, case: Case) -> tuple[Effect, list[str]]:
+    verdict = table.verdict(case)
+    return verdict.effect, [rule.name for rule in verdict.rules]
+
+
+def _mask(action: Action, paths: set[str]) -> Mask:
+    """Also for the secrets of earlier revisions, and for the values that secrets replace."""
+    proposals = [action, *action.revisions.all()]
+    secrets = [secret for each in proposals for secret in Mask.of(each.arguments, paths).secrets]
+    fields = {*paths, *(path.partition(".")[2] for path in paths)}
+    replaced = (lookup(action.before, field) for field in fields)
+    return Mask([*secrets, *(value for value in replaced if value is not MISSING)])
+
+
+def _tested_part(action: Action, workspace: Workspace) -> Json:
+    """Of the target as read, only what rules test. Nobody has said what in the rest is secret."""
+    paths = [
+        condition.before
+        for rule in workspace.rules
+        if not rule.tools or any_matches(rule.tools, action.tool)
+        for condition in rule.when + rule.unless
+        if condition.before
+    ]
+    return _pruned(action.before, [path.split(".") for path in paths]) if paths else None
+
+
+def _pruned(value: Json, paths: list[list[str]]) -> Json:
+    if [] in paths:
+        return value
+
+    def below(key: str) -> list[list[str]]:
+        return [path[1:] for path in paths if path[0] == key]
+
+    if isinstance(value, dict):
+        return {key: _pruned(item, below(key)) for key, item in value.items() if below(key)}
+    if isinstance(value, list):
+        return [_pruned(item, below(str(index))) for index, item in enumerate(value)]
+    return None

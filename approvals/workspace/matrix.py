@@ -1,0 +1,47 @@
+"""Every agent against every tool."""
+
+from dataclasses import dataclass
+
+from approvals.policy.reach import Reach
+from approvals.workspace.schema import Workspace
+
+
+@dataclass(frozen=True)
+class Move:
+    agent: str
+    tool: str
+    old: Reach
+    new: Reach
+
+    @property
+    def is_looser(self) -> bool:
+        return self.new.is_looser_than(self.old)
+
+    @property
+    def is_stricter(self) -> bool:
+        return self.old.is_looser_than(self.new)
+
+
+def row(workspace: Workspace, tool: str) -> dict[str, Reach]:
+    named = tool, workspace.tools[tool]
+    return {agent[0]: Reach.of(agent, named, workspace.rules) for agent in workspace.agents.items()}
+
+
+def cells(workspace: Workspace) -> dict[tuple[str, str], Reach]:
+    return {
+        (agent, tool): reach
+        for tool in workspace.tools
+        for agent, reach in row(workspace, tool).items()
+    }
+
+
+def moves(old: Workspace, new: Workspace) -> list[Move]:
+    """The cells whose possible verdicts differ, looser first. They need no past action to show."""
+    before, after = cells(old), cells(new)
+    found = []
+    for pair, reach in (before | after).items():
+        absent = Reach(reach.level, may_ask=False, rules=())
+        move = Move(*pair, before.get(pair, absent), after.get(pair, absent))
+        if move.old.effects != move.new.effects:
+            found.append(move)
+    return sorted(found, key=lambda move: not move.is_looser)

@@ -1,0 +1,295 @@
+"""Editing the permission table: the form, the draft, tests and versions."""
+
+from decimal import Decimal
+from urllib.parse import quote
+
+import pytest
+from click.testing import CliRunner
+
+from approvals.models import Draft, WorkspaceVersion
+from approvals.policy.rules import Rule
+from approvals.web.admin.rule_form import RuleForm
+from approvals.workspace import file, people, store
+from approvals.workspace.schema import Invalid
+from audit import values
+from audit.log import COMMAND_LINE
+from audit.models import Event
+from ringi.commands import workspace as commands
+from tests.support.site import RULES
+from tests.web.reader import MAIL, UPDATE, Page, Reader
+
+EVERY_KEY = {
+    "name": "a/../b?c=<i>",
+    "agents": ["support"],
+    "tools": ["ticket.*", "mail.send"],
+    "except_tools": ["ticket.read"],
+    "levels": ["L3", "L4"],
+    "targets": [" spaced ", "two\nlines"],
+    "environments": ["production"],
+    "when": [
+        {"argument": "id", "op": "in", "value": [9007199254740995, Decimal("19.990"), "5"]},
+        *({"argument": "a", "op": "!=", "value": each} for each in ("5", "", "null", None, "b")),
+    ],
+    "unless": [{"before": "owner", "op": ">", "value": "m"}],
+    "effect": "approval",
+    "max_items": 0,
+    "reviewers": "leads",
+    "quorum": 2,
+    "allow_self": False,
+    "expires_in": "90m",
+    "start_within": "5m",
+    "unattended": True,
+}
+
+
+class Admin(Reader):
+    def rule(self, name=""):
+        return self.get(f"/admin/rules/edit?name={quote(name, safe='')}")
+
+    def submit(self, page, **typed):
+        """As a browser does: unticked boxes are left out, and repeated names are lists."""
+        sent, select = {}, None
+        for tag, each in page.elements:
+            if tag == "select":
+                select = each["name"]
+            elif tag == "option" and "selected" in each:
+                sent.setdefault(select, []).append(each["value"])
+            elif tag == "textarea":
+                sent[each["name"]] = page.values[each["name"]]
+            elif tag == "input" and (
+                each.get("type") not in ("checkbox", "radio") or "checked" in each
+            ):
+                default = "on" if "checked" in each else ""
+                sent.setdefault(each["name"], []).append(each.get("value") or default)
+        [url] = [each for each in page.all("action") if each.startswith(page.path)]
+        return Page(self.client.post(url, sent | typed, follow=True))
+
+    def change(self, rule, /, **typed):
+        return self.submit(self.rule(rule), **typed)
+
+    def save(self, page):
+        return self.send(page, do="save")
+
+    def make_test(self, action):
+        return self.send(self.open(action), to=f"/admin/tests/add/{action['id']}")
+
+
+def admin(name):
+    people.add_person(name, admin=True, groups=[], actor=COMMAND_LINE)
+    return Admin(name)
+
+
+@pytest.fixture
+def ada(agent):
+    return admin("ada")
+
+
+@pytest.fixture
+def ken(agent):
+    return admin("ken")
+
+
+@pytest.fixture
+def apply(site, monkeypatch, tmp_path):
+    """`ringi apply`, on the test's own database."""
+    monkeypatch.setattr(commands, "boot", lambda: None)
+
+    def apply(content, *options):
+        text = content if isinstance(content, str) else values.dump(content)
+        (path := tmp_path / "workspace.yaml").write_text(text)
+        return CliRunner().invoke(commands.apply, [str(path), *options], catch_exceptions=False)
+
+    return apply
+
+
+def saved(name):
+    return next((rule for rule in store.current().workspace.rules if rule.name == name), None)
+
+
+def condition(path, op, value):
+    return {"when-source": "argument", "when-path": path, "when-op": op, "when-value": value}
+
+
+def test_the_form_holds_every_key_and_changes_only_what_was_touched(site, ada):
+    assert {*RuleForm.base_fields, "when", "unless"} == set(Rule.model_fields) == set(EVERY_KEY)
+    site.apply(rules=[EVERY_KEY])
+    before = saved(EVERY_KEY["name"]).content()
+    assert "<i>" not in ada.get("/admin/rules").html
+    assert "No unsaved changes" in ada.change(EVERY_KEY["name"]).text
+    longer = ada.change(EVERY_KEY["name"], rows="when", quorum="3")
+    ada.save(ada.submit(longer))
+    assert values.dump(saved(EVERY_KEY["name"]).content()) == values.dump(before | {"quorum": 3})
+
+
+def test_a_mistake_is_named_and_nothing_typed_is_lost(ada):
+    for typed, message in [
+        ({"name": "writes"}, "another rule is named writes"),
+        ({"name": "a\0"}, "Null characters"),
+        ({"expires_in": "soon"}, "write a duration"),
+        (condition("amount", ">", "1,000"), "Give a plain number"),
+        (condition("to", "in", "[a, b]"), "Write it as JSON"),
+        (condition("to", "in", "a"), "in takes a list"),
+        (condition("to", "~", "a"), "should be"),
+        (condition("", "==", "a"), "Name the field"),
+        (condition("a\0", "==", "a"), "holds NUL"),
+    ]:
+        page = ada.change("", **{"name": "new", "targets": "kept/*"} | typed)
+        assert (page.status_code, page.values["targets"]) == (422, "kept/*")
+        assert message in page.text
+        assert page.values.get("when-value") == typed.get("when-value")
+    assert ada.change("", name="new", seen="99").status_code == 400
+    assert not Draft.objects.exists()
+
+
+def test_rules_are_added_renamed_and_removed_only_when_the_draft_is_saved(ada, agent):
+    ada.change("", name="no mail", effect="deny", **condition("subject", "==", "Solved"))
+    ada.change("reads", name="looking")
+    page = ada.get("/admin/rules")
+    assert "You have a draft open" in page.text
+    assert "no mail In your draft" in page.text
+    assert agent.submit("mail.send", MAIL)["status"] == "pending"
+    ada.save(ada.get("/admin/draft"))
+    assert agent.submit("mail.send", MAIL)["status"] == "denied"
+    assert (saved("reads"), saved("looking").levels) == (None, ("L1", "L2"))
+    assert "Removed Rule no mail" in (page := ada.change("no mail", remove="")).text
+    assert "draft open" not in ada.send(page, do="discard").text
+    assert saved("no mail")
+
+
+def test_the_replay_counts_marks_and_lists_what_would_move_and_calls_nothing(
+    site, ada, agent, desk
+):
+    site.apply(rules=[RULES[1] | {"levels": "L3"}, RULES[0]])
+    held = [agent.submit("ticket.update", UPDATE)["id"] for _ in range(6)]
+    mail = agent.submit("mail.send", MAIL)
+    requests = len(desk.requests)
+    page = ada.change("writes", effect="allow", levels=["L3", "L4"])
+    assert "Looser 6 that were held would now run unattended" in page.text
+    assert "Looser 1 that was denied would be held" in page.text
+    assert page.rows == [*held[:0:-1], mail["id"]]
+    assert ada.get("/admin/draft?list=approval-allow-looser").rows[:6] == held[::-1]
+    page = ada.change("writes", effect="approval", levels="L3", quorum="2")
+    assert "Stricter 6 would need more approvals" in page.text
+    assert "it needs 2, and the group reviewers has 0" in page.text
+    assert len(desk.requests) == requests
+
+
+def test_of_two_admins_the_second_is_told_and_loses_nothing(ada, ken):
+    form = ken.rule("writes")
+    reviewed = ken.change("", name="his", effect="deny", tools="mail.send")
+    ada.save(ada.change("writes", quorum="2", max_items="7"))
+    refused = ken.save(reviewed)
+    assert (refused.status_code, saved("his")) == (409, None)
+    assert "Version 2 by ada" in refused.text
+    assert "Saving replaces" not in refused.text
+    page = ken.submit(form, max_items="9")
+    assert "Saving replaces that change with yours" in page.text
+    ken.save(page)
+    assert (saved("writes").quorum, saved("writes").max_items) == (2, 9)
+    assert saved("his")
+
+
+def test_a_form_outlives_the_removal_of_its_rule(ada, ken):
+    form = ken.rule("writes")
+    ada.save(ada.change("writes", remove=""))
+    page = ken.submit(form, quorum="2")
+    assert "Added Rule writes" in page.text
+    assert "Saving replaces" in page.text
+
+
+def test_a_revert_takes_back_one_save_and_never_a_connector(site, ada, desk):
+    ada.save(ada.change("writes", effect="deny"))
+    outdated = ada.get("/admin/versions/2")
+    assert "ada in the browser" in outdated.text
+    ada.save(ada.change("writes", max_items="7"))
+    refused = ada.send(outdated)
+    assert (refused.status_code, saved("writes").effect) == (409, "deny")
+    assert "Version 2 is reverted" in ada.send(refused).text
+    assert (saved("writes").effect, saved("writes").max_items) == ("approval", 7)
+    assert Event.objects.get(name="workspace.reverted").actor == "ada"
+
+    tools = desk.tools()
+    tools["mail.send"]["run"]["http"]["headers"] = {"Key": "hunter2"}
+    site.apply(tools=tools)
+    page = ada.get("/admin/versions/5")
+    assert "Only the workspace file can take back" in page.text
+    assert "hunter2" not in page.html
+    ada.send(page)
+    assert store.current().number == 5
+
+
+def test_a_past_action_becomes_a_test_that_guards_the_pages_and_the_file(site, ada, agent):
+    action = agent.submit("ticket.update", UPDATE)
+    assert "The test is saved" in ada.make_test(action).text
+    with pytest.raises(Invalid, match="expects approval but gets deny"):
+        site.apply(rules=[])
+    page = ada.change("writes", effect="allow")
+    assert "1 test fails" in page.text
+    assert ada.save(page).status_code == 422
+    ada.save(ada.send(page, to="/admin/tests", do="allow"))
+    assert [case.expect for case in store.current().workspace.tests] == ["allow"]
+
+    ada.save(ada.send(ada.get("/admin/tests"), do="remove"))
+    assert store.current().workspace.tests == ()
+    assert "The test is in your draft" in ada.make_test(action).text
+
+
+def test_no_secret_is_stored_in_a_test(site, ada, agent, desk):
+    desk.tickets["PROJECT-A/123"] |= {"key": "hunter2-old", "other": "hunter2-untested"}
+    tools = desk.tools()
+    tools["ticket.update"]["secret"] = ["fields.key"]
+    pin = {"properties": {"pin": {"type": "integer"}}}
+    tools |= {name: {"level": "L3", "secret": "pin", "input_schema": pin} for name in ("a", "b")}
+    tools["b"]["input_schema"] = pin | {"required": ["pin"]}
+    tested = [{"before": name, "op": "exists"} for name in ("key", "status")]
+    site.apply(
+        tools=tools,
+        rules=[
+            *RULES,
+            {"name": "r", "effect": "approval", "tools": "ticket.update", "when": tested},
+        ],
+    )
+    fields = {"key": "hunter2-new", "note": "It is hunter2-new"}
+    for action in (
+        agent.submit("ticket.update", UPDATE | {"fields": fields}, on_behalf_of="hunter2-new"),
+        agent.submit("a", {"pin": 31415926535}, target="door 31415926535"),
+    ):
+        assert "The test is saved" in ada.make_test(action).text
+    assert "depends on a secret" in ada.make_test(agent.submit("b", {"pin": 31415926535})).text
+    stored = values.dump([each.content for each in WorkspaceVersion.objects.all()])
+    assert ("hunter2" in stored, "31415926535" in stored) == (False, False)
+    assert store.current().workspace.tests[0].before == {"status": "open", "key": "••••••"}
+
+
+def test_apply_asks_for_force_before_it_overwrites_an_edit_made_in_the_browser(ada, apply):
+    ada.save(ada.change("writes", quorum="2"))
+    assert apply({"agents": {}}).exit_code == 0
+    assert apply({"rules": [RULES[1] | {"quorum": 2}]}, "--dry-run").exit_code == 0
+    refused = apply({"rules": RULES})
+    assert (refused.exit_code, saved("writes").quorum) == (1, 2)
+    assert "browser:\n  rule writes\n" in refused.stderr
+    forced = apply({"rules": RULES}, "--force")
+    assert (forced.exit_code, saved("writes").quorum) == (0, 1)
+    assert "Warning: rule writes: It can never take effect" in forced.stderr
+
+
+def test_export_then_apply_changes_no_version_and_hands_edits_over_to_the_file(ada, agent, apply):
+    ada.make_test(agent.submit("mail.send", MAIL))
+    ada.save(ada.change("", name="small", tools="ticket.*", **condition("sum", "<", "19.99")))
+    before, exported = store.current(), file.write(store.current().workspace)
+    assert apply(exported).stdout == "No changes.\n"
+    assert store.current() == before
+    assert apply(exported.replace("19.99", "5")).stdout == "changed rule small\n"
+
+
+def test_an_auditor_reads_and_a_reviewer_finds_nothing(site, agent, mia):
+    people.add_person("aud", groups=["auditors"], actor=COMMAND_LINE)
+    auditor, action = Reader("aud"), agent.submit("mail.send", MAIL)
+    paths = ["rules", "rules/edit?name=writes", "draft", "tests", "versions", "versions/1"]
+    for path in (f"/admin/{path}" for path in [*paths, f"tests/add/{action['id']}"]):
+        page = auditor.get(path)
+        assert (page.status_code, auditor.send(page, to=path).status_code) == (200, 403)
+        assert "button primary" not in page.html
+        assert mia.get(path).status_code == 404
+    assert ["/admin/rules" in each.get("/").all("href") for each in (auditor, mia)] == [True, False]
+    assert "verdict a test" not in auditor.open(action).text
