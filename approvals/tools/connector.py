@@ -63,6 +63,10 @@ class Connector(Definition, ABC):
     def destination(self, invocation: Invocation) -> str:
         """Where the call goes, for the reviewer, without credentials."""
 
+    def outline(self) -> str:
+        """Where its calls go, for the tool's page. Nothing in it may be a credential."""
+        return ""
+
     def check_setup(self) -> None:
         """Raise `ValueError` if the definition can't work here. Called by `apply`."""
 

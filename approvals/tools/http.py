@@ -70,6 +70,11 @@ class Http(Connector):
         url, _, _ = self._build(invocation, _unexpanded)
         return self.method + " " + re.sub(r"^(https?://)[^/]*@", r"\1", url)
 
+    def outline(self) -> str:
+        """The host alone, as a webhook's path or query is often its credential."""
+        address = re.sub(r"(?i)^(https?://)[^/?#]*@", r"\1", self.url)
+        return self.method + " " + re.split(r"[?#]|(?<![:/])/|:(?!//)", address)[0]
+
     def implied_schema(self) -> dict[str, Json]:
         needed = [*sorted(self._used()), *([self.body] if self.body else [])]
         return {"properties": {name: {} for name in needed}, "required": needed} if needed else {}

@@ -50,6 +50,9 @@ class Python(Connector):
     def _path(self) -> str:
         return f"{self.module}:{self.function}"
 
+    def outline(self) -> str:
+        return self._path()
+
     def check_setup(self) -> None:
         try:
             self._load()

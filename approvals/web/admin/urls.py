@@ -1,6 +1,19 @@
 from django.urls import URLPattern, path
 
-from approvals.web.admin import cases, draft, freeze, notifications, people, rules, tokens, versions
+from approvals.web.admin import (
+    cases,
+    definitions,
+    draft,
+    freeze,
+    notifications,
+    overview,
+    people,
+    rules,
+    tokens,
+    track_records,
+    trial,
+    versions,
+)
 
 urlpatterns: list[URLPattern] = [
     path("rules", rules.index, name="rules"),
@@ -10,7 +23,15 @@ urlpatterns: list[URLPattern] = [
     path("tests/add/<uuid:id>", cases.add, name="add-test"),
     path("versions", versions.index, name="versions"),
     path("versions/<int:number>", versions.show, name="version"),
-    # (2) overview, tools, agents, try
+    path("overview", overview.overview, name="overview"),
+    path("overview/denied", overview.denied, name="denied"),
+    path("track-records", track_records.index, name="track-records"),
+    path("track-records/steps", track_records.show, name="track-record"),
+    path("tools", definitions.tools, name="tools"),
+    path("tools/<path:name>", definitions.tool, name="tool"),
+    path("agents", definitions.agents, name="agents"),
+    path("agents/<path:name>", definitions.agent, name="agent"),
+    path("try", trial.try_call, name="try"),
     path("notifications", notifications.index, name="notifications"),
     path("freeze", freeze.page, name="freeze"),
     path("people", people.index, name="people"),

@@ -1,0 +1,1 @@
+"""What past actions say about the permission table. Nothing here changes anything."""

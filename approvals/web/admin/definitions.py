@@ -1,0 +1,85 @@
+"""The pages of tools and agents. They show the reader's draft, and write only to it."""
+
+from typing import Any
+
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+
+from approvals.oversight import track_record
+from approvals.policy.admission import may_ask_for
+from approvals.policy.patterns import any_matches
+from approvals.web.admin.definition_forms import ROLL_OUT, AgentForm, DefinitionForm, ToolForm
+from approvals.web.admin.gate import admin_page
+from approvals.web.frame import reader
+from approvals.workspace import drafts, store
+from approvals.workspace.edits import Section
+
+
+def _drafted(request: HttpRequest, section: Section) -> set[str]:
+    return {each.name for each in drafts.edits_of(reader(request)) if each.section == section}
+
+
+@admin_page
+def tools(request: HttpRequest) -> HttpResponse:
+    listed = sorted(drafts.working(reader(request)).tools.items())
+    context = {"tools": listed, "drafted": _drafted(request, "tools")}
+    return render(request, "admin/definitions/tools.html", context)
+
+
+@admin_page
+def agents(request: HttpRequest) -> HttpResponse:
+    workspace = drafts.working(reader(request))
+    known = workspace.tools.items()
+    listed = [
+        (name, each, ROLL_OUT[each.max_level], sum(may_ask_for(each, *tool) for tool in known))
+        for name, each in sorted(workspace.agents.items())
+    ]
+    context = {"agents": listed, "drafted": _drafted(request, "agents")}
+    return render(request, "admin/definitions/agents.html", context)
+
+
+@admin_page
+def tool(request: HttpRequest, name: str) -> HttpResponse:
+    seen, workspace = store.current().number, drafts.working(reader(request))
+    if (found := workspace.tools.get(name)) is None:
+        raise Http404
+    users = [each for each, agent in workspace.agents.items() if may_ask_for(agent, name, found)]
+    context = {
+        "tool": found,
+        "users": users,
+        "rules": [
+            (rule, rule.effect_on(found.level))
+            for rule in workspace.rules
+            if any(rule.covers(each, name, found.level, found.environment) for each in users)
+        ],
+        "records": track_record.records(tool=name),
+    }
+    form = ToolForm(request.POST or None, found, person=reader(request), seen=seen)
+    return _edit(request, form, name, "admin/definitions/tool.html", context)
+
+
+@admin_page
+def agent(request: HttpRequest, name: str) -> HttpResponse:
+    seen, workspace = store.current().number, drafts.working(reader(request))
+    if (found := workspace.agents.get(name)) is None:
+        raise Http404
+    listed = {k: v.level for k, v in workspace.tools.items() if any_matches(found.tools, k)}
+    context = {
+        "definition": found,
+        "roll_out": [
+            (level, label, sorted(each for each in listed if listed[each] == level))
+            for level, label in ROLL_OUT.items()
+        ],
+        "records": track_record.records(agent=name),
+    }
+    form = AgentForm(request.POST or None, found, person=reader(request), seen=seen)
+    return _edit(request, form, name, "admin/definitions/agent.html", context)
+
+
+def _edit(
+    request: HttpRequest, form: DefinitionForm, name: str, template: str, context: dict[str, Any]
+) -> HttpResponse:
+    if form.put(name):
+        return redirect("draft")
+    context |= {"form": form, "name": name, "drafted": _drafted(request, form.section)}
+    return render(request, template, context, status=422 if form.errors else 200)

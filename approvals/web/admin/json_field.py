@@ -1,0 +1,24 @@
+from typing import Any
+
+from django import forms
+from django.utils.translation import gettext as _
+
+from approvals.lifecycle.explain import read_arguments
+from audit import values
+from audit.values import Json
+
+
+class JsonObject(forms.Field):
+    """An object with exact numbers, or None if it is left empty."""
+
+    widget = forms.Textarea(attrs={"rows": 3, "class": "code", "spellcheck": "false"})
+
+    def __init__(self, **options: Any) -> None:
+        super().__init__(required=False, **options)
+
+    def to_python(self, value: Any) -> dict[str, Json] | None:
+        try:
+            return read_arguments(value) if value and value.strip() else None
+        except values.BadValue as error:
+            message = _("This JSON is not usable: %(problem)s") % {"problem": error}
+            raise forms.ValidationError(message) from None

@@ -1,0 +1,61 @@
+"""The page on which a call is tried."""
+
+from typing import Any
+
+from django import forms
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.utils.translation import gettext_lazy as _
+
+from approvals.lifecycle.explain import explain
+from approvals.policy.call import Declared, Request
+from approvals.web.admin.gate import admin_page
+from approvals.web.admin.json_field import JsonObject
+from approvals.web.frame import reader
+from approvals.workspace import drafts, store
+from approvals.workspace.schema import Workspace
+
+
+class CallForm(forms.Form):
+    agent = forms.ChoiceField(label=_("Agent"))
+    tool = forms.ChoiceField(label=_("Tool"))
+    arguments = JsonObject(
+        label=_("Arguments"),
+        help_text=_("As JSON. They become part of the address of this page, so leave secrets out."),
+    )
+    target = forms.CharField(
+        label=_("Declared target"), help_text=_("For a tool that defines none."), required=False
+    )
+    on_behalf_of = forms.CharField(label=_("On behalf of"), required=False)
+    before = JsonObject(
+        label=_("The target as it would be read"),
+        help_text=_("As JSON, for rules that test it. Trying a call reads nothing."),
+    )
+
+    def __init__(self, workspace: Workspace, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        for key, names in (("agent", workspace.agents), ("tool", workspace.tools)):
+            field = self.fields[key]
+            assert isinstance(field, forms.ChoiceField)
+            field.choices = [(name, name) for name in sorted(names)]
+
+    def request(self) -> Request:
+        typed = self.cleaned_data
+        declared = Declared(target=typed["target"] or None)
+        arguments = typed["arguments"] or {}
+        return Request(typed["agent"], typed["tool"], arguments, declared, typed["on_behalf_of"])
+
+
+@admin_page
+def try_call(request: HttpRequest) -> HttpResponse:
+    """By GET, as it changes nothing: auditors may try calls too, and a result can be linked to."""
+    saved, working = store.current().workspace, drafts.working(reader(request))
+    is_sent = "arguments" in request.GET
+    form = CallForm(working, request.GET if is_sent else None, initial=request.GET.dict())
+    context: dict[str, Any] = {"form": form, "can_try": working.agents and working.tools}
+    if form.is_valid():
+        call = form.request(), form.cleaned_data["before"]
+        context["today"] = today = explain(saved, *call)
+        if working is not saved and (drafted := explain(working, *call)).verdict != today.verdict:
+            context["drafted"] = drafted
+    return render(request, "admin/oversight/try.html", context, status=422 if form.errors else 200)

@@ -1,0 +1,42 @@
+"""Trying a call against the permission table."""
+
+import click
+
+from ringi.commands.boot import boot
+
+
+@click.command()
+@click.argument("agent")
+@click.argument("tool")
+@click.argument("arguments", metavar="[JSON]", default="{}")
+@click.option("--target", help="The declared target, for a tool that defines none.")
+@click.option("--on-behalf-of", metavar="NAME", default="", help="Whom the call is for.")
+@click.option(
+    "--before", metavar="JSON", default="null", help="What reading the target would give."
+)
+def explain(
+    agent: str, tool: str, arguments: str, target: str | None, on_behalf_of: str, before: str
+) -> None:
+    """Print the verdict that a call would get, and its rules. Nothing is submitted or called."""
+    boot()
+    from approvals.lifecycle import explain as explaining
+    from approvals.policy.call import Declared, Request
+    from approvals.web.text import marked
+    from approvals.workspace import store
+    from audit import values
+
+    try:
+        values.check([agent, tool, target, on_behalf_of])
+        parsed, read = explaining.read_arguments(arguments), values.parse(before)
+    except values.BadValue as error:
+        raise click.ClickException(f"The call can't be read: {error}") from None
+    request = Request(agent, tool, parsed, Declared(target=target), on_behalf_of)
+    explanation = explaining.explain(store.current().workspace, request, read)
+    verdict = explanation.verdict
+    lines = [("verdict", verdict.effect.value), ("reason", verdict.reason)]
+    lines += [("rule", f"{rule.name} (version {rule.version})") for rule in verdict.rules]
+    lines += [("needs", f"{quorum} from {group}") for group, quorum in explanation.needs]
+    for label, text in lines:
+        click.echo(f"{label:9}{marked(text)}")
+    if explanation.lacks_before:
+        click.echo("Warning: a rule tests the target, which was not read. Give --before.", err=True)
