@@ -72,11 +72,15 @@ def measure() -> None:
         busy = (time.process_time() - busy) / TRIES
         print(f"{name}: median {statistics.median(seconds):.2f} s, mean CPU time {busy:.2f} s")
 
-    drafts.put(admin, "rules", "ticket changes", {"tools": "ticket.*", "effect": "allow"}, seen=1)
-    report("A rule changes")
-    for name, agent in store.current().workspace.agents.items():
-        drafts.put(admin, "agents", name, agent.content() | {"instructions": "Be brief."}, seen=1)
-    report("Every agent changes too")
+    drafts.put(
+        admin, "rules", "ticket changes", {"tools": "ticket.update", "effect": "allow"}, seen=1
+    )
+    report("A rule for one tool changes")
+    drafts.put(admin, "rules", "", {"name": "cap", "effect": "allow", "max_items": 50}, seen=1)
+    report("A rule for all tools is added")
+    for name, tool in store.current().workspace.tools.items():
+        drafts.put(admin, "tools", name, tool.content() | {"environment": "staging"}, seen=1)
+    report("Every tool changes too")
 
 
 if __name__ == "__main__":

@@ -2,17 +2,18 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime
 from uuid import UUID
 
 from django.utils import timezone
 
 from approvals.models import Action
-from approvals.policy.admission import admit
-from approvals.policy.call import Call, Declared, Request
+from approvals.policy.admission import admit, may_ask_for
+from approvals.policy.call import Call, Declared, Request, Signature
 from approvals.policy.cases import Case
 from approvals.policy.denial import Denied
+from approvals.policy.reach import Reach
 from approvals.policy.rules import Effect, Rule
 from approvals.policy.shifts import Shift, shift
 from approvals.policy.verdict import Verdict, decide
@@ -24,16 +25,32 @@ MAX_ACTIONS = 10_000
 COLUMNS = ("id", "agent", "tool", "arguments_text", "declared", "on_behalf_of", "before")
 
 
+@dataclass(frozen=True)
+class Basis:
+    """All that the verdicts on one agent's calls of one tool rest on."""
+
+    signature: str | None  # None if the agent can't ask for the tool.
+    versions: tuple[str, ...]
+    rules: tuple[Rule, ...] = field(compare=False)
+
+
 class Table:
     """One workspace, asked about many calls."""
 
     def __init__(self, workspace: Workspace) -> None:
         self.workspace = workspace
-        self._covering: dict[tuple[str, str], list[Rule]] = {}
+        self._bases: dict[tuple[str, str], Basis] = {}
 
-    def definitions(self, request: Request) -> list[str | None]:
-        found = self.workspace.agents.get(request.agent), self.workspace.tools.get(request.tool)
-        return [each.content_hash if each else None for each in found]
+    def basis(self, agent: str, tool: str) -> Basis:
+        if (agent, tool) not in self._bases:
+            asker, asked = self.workspace.agents.get(agent), self.workspace.tools.get(tool)
+            basis = Basis(None, (), ())
+            if asker and asked and may_ask_for(asker, tool, asked):
+                rules = Reach.of((agent, asker), (tool, asked), self.workspace.rules).rules
+                signature = values.dump([getattr(asked, key) for key in Signature.model_fields])
+                basis = Basis(signature, tuple(rule.version for rule in rules), rules)
+            self._bases[agent, tool] = basis
+        return self._bases[agent, tool]
 
     def admit(self, request: Request) -> Call | Verdict:
         agents, tools = self.workspace.agents, self.workspace.tools
@@ -47,14 +64,8 @@ class Table:
     def decide(self, call: Call | Verdict, before: Json, now: datetime) -> Verdict:
         if isinstance(call, Verdict):
             return call
-        if (pair := (call.agent, call.tool)) not in self._covering:
-            self._covering[pair] = [
-                rule
-                for rule in self.workspace.rules
-                if rule.covers(*pair, call.level, call.environment)
-            ]
         try:
-            return decide(call, self._covering[pair], before=before, now=now)
+            return decide(call, self.basis(call.agent, call.tool).rules, before=before, now=now)
         except Exception as error:
             return _unjudged(error)
 
@@ -89,12 +100,15 @@ def replay(today: Workspace, draft: Workspace) -> Replay:
     rows = Action.objects.order_by("-created_at", "-id").values_list(*COLUMNS, "created_at")
     count = unread = 0
     for id, agent, tool, text, declared, person, before, at in rows[:MAX_ACTIONS].iterator(500):
+        count += 1
+        was, would_be = old.basis(agent, tool), new.basis(agent, tool)
+        if was == would_be:
+            continue
         request = Request(agent, tool, values.load(text), Declared(**declared), person)
         call = old.admit(request)
-        again = call if old.definitions(request) == new.definitions(request) else new.admit(request)
+        again = call if was.signature == would_be.signature else new.admit(request)
         if moved := shift(old.decide(call, before, at), new.decide(again, before, at)):
             shifts[moved].append(id)
-        count += 1
         unread += before is None and isinstance(again, Call) and bool(draft.tools[tool].read)
     ordered = sorted(shifts, key=lambda each: (not each.is_looser, each.new, each.old))
     return Replay(count, {each: shifts[each] for each in ordered}, unread)

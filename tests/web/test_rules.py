@@ -6,10 +6,10 @@ from urllib.parse import quote
 import pytest
 from click.testing import CliRunner
 
-from approvals.models import Draft, WorkspaceVersion
+from approvals.models import Draft, User, WorkspaceVersion
 from approvals.policy.rules import Rule
 from approvals.web.admin.rule_form import RuleForm
-from approvals.workspace import file, people, store
+from approvals.workspace import drafts, file, people, store
 from approvals.workspace.schema import Invalid
 from audit import values
 from audit.log import COMMAND_LINE
@@ -171,6 +171,20 @@ def test_the_replay_counts_marks_and_lists_what_would_move_and_calls_nothing(
     page = ada.change("writes", effect="approval", levels="L3", quorum="2")
     assert "Stricter 6 would need more approvals" in page.text
     assert "it needs 2, and the group reviewers has 0" in page.text
+    ada.send(page, do="discard")
+    for section, name, content in (
+        ("agents", "support", {"tools": ["*"], "max_level": "L2"}),
+        (
+            "tools",
+            "ticket.update",
+            store.current().workspace.tools["ticket.update"].content() | {"items": 101},
+        ),
+    ):
+        drafts.put(User.objects.get(username="ada"), section, name, content, seen=2)
+        page = ada.get("/admin/draft")
+        assert "6 that were held would be denied" in page.text
+        assert "6 waiting actions will go stale" in page.text
+        ada.send(page, do="drop")
     assert len(desk.requests) == requests
 
 
