@@ -2,11 +2,14 @@
 
 import threading
 
+import pytest
 from django.conf import settings
 
 from tests.support.models import calls
 from tests.support.site import RULES
 from tests.support.waiting import eventually
+
+pytestmark = pytest.mark.slow
 
 
 def test_a_worker_killed_after_the_effect_repeats_only_an_idempotent_call(request, service):

@@ -117,6 +117,7 @@ def test_the_log_is_exported_and_verified_until_it_is_altered(installation):
     assert "audit verify" in failure(installation, "audit", "export")
 
 
+@pytest.mark.slow
 def test_up_stops_cleanly_on_sigterm(installation):
     installation.start("up")
     installation.processes["up"].terminate()
@@ -125,6 +126,7 @@ def test_up_stops_cleanly_on_sigterm(installation):
     assert installation.log("up") == f"Ringi is at {installation.url}. Press Ctrl-C to stop.\n"
 
 
+@pytest.mark.slow
 def test_web_and_worker_run_an_action_without_redis(installation, desk):
     installation.start("web", "worker")
     installation.apply(tools=desk.tools(), agents={"support": {"tools": ["*"]}}, rules=RULES)
@@ -136,6 +138,7 @@ def test_web_and_worker_run_an_action_without_redis(installation, desk):
     assert [process.wait(30) for process in installation.processes.values()] == [0, 0]
 
 
+@pytest.mark.slow
 def test_a_process_with_other_keys_is_refused_even_on_a_new_database(production):
     production.start("scheduler")
     production.environment["RINGI_HOME"] += "-other"

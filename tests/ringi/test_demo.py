@@ -1,3 +1,5 @@
+import pytest
+
 from tests.support.client import Client
 from tests.support.waiting import eventually
 
@@ -10,6 +12,7 @@ def opened(installation):
     return reviewer
 
 
+@pytest.mark.slow
 def test_with_a_key_the_support_agent_asks_the_real_provider(installation, model):
     installation.environment |= {"OPENAI_API_KEY": "sk-test", "OPENAI_BASE_URL": f"{model.url}/v1"}
     reviewer = opened(installation)

@@ -49,7 +49,6 @@ def story(name):
 
 def test_a_new_person_gets_a_link_chooses_a_password_and_the_log_tells_it(ada):
     form = ada.get("/admin/people/new")
-    del form.values["admin"]
     refused = ada.send(form, name="ADA", new_group="leads")
     assert (refused.status_code, refused.values["new_group"]) == (422, "leads")
     added = ada.send(form, name="kim", groups=[], new_group="leads")
