@@ -14,7 +14,7 @@ from django.utils import timezone
 
 from approvals.lifecycle import transitions
 from approvals.lifecycle.errors import NotYours, Unacceptable
-from approvals.models import Action, Choice, Decision, Grant, User, access
+from approvals.models import Action, Choice, Decision, Grant, Status, User, access
 from approvals.policy import admission, templates
 from approvals.policy.call import Call
 from approvals.policy.quorum import Voter
@@ -157,6 +157,12 @@ def _use(grant: Grant, action: Action) -> None:
 def holds(grant: Grant) -> bool:
     """Whether its votes count. Running out of time or uses doesn't take back those it has cast."""
     return grant.revoked_at is None and is_vouched_for(grant) and has_its_author(grant)
+
+
+def lapsed(person: User) -> list[Grant]:
+    """Those of their grants whose vote on a pending action no longer counts."""
+    voting = person.grants.filter(votes__action__status=Status.PENDING).distinct()
+    return [grant for grant in voting if not holds(grant)]
 
 
 def is_vouched_for(grant: Grant) -> bool:

@@ -400,7 +400,7 @@ class Migration(migrations.Migration):
                 ),
                 ("due_at", models.DateTimeField(default=django.utils.timezone.now, null=True)),
                 ("tries", models.PositiveIntegerField(default=0)),
-                ("error", models.TextField(blank=True)),
+                ("error", audit.fields.SentenceField(default=str)),
                 ("ended_at", models.DateTimeField(null=True)),
                 (
                     "action",

@@ -6,6 +6,7 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from approvals.models.action import Action, Status
+from audit.fields import SentenceField
 
 
 class Outbox(models.Model):
@@ -43,7 +44,7 @@ class Notice(models.Model):
     state = models.TextField(choices=State, default=State.WAITING)
     due_at = models.DateTimeField(null=True, default=timezone.now)  # Set only while it waits.
     tries = models.PositiveIntegerField(default=0)
-    error = models.TextField(blank=True)
+    error = SentenceField(default=str)
     ended_at = models.DateTimeField(null=True)
 
     class Meta:

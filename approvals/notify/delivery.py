@@ -17,6 +17,7 @@ from approvals.models import Notice, Outbox, Status
 from approvals.notify import webhooks, wording
 from approvals.notify.endpoints import Endpoint, Failure, Gone, People, Webhook
 from audit import log
+from audit.sentences import Sentence
 
 SEND_SECONDS = 20
 ROUND_SECONDS = 10  # No send begins after this, so that the last one ends within the lease.
@@ -57,7 +58,7 @@ def deliver(outbox_id: UUID, endpoint: Endpoint | None) -> None:
     if endpoint is None:
         _end(outbox.notices.filter(due_at__isnull=False), Notice.State.NEEDLESS)
     elif outbox.is_off:
-        _end(_due(outbox), Notice.State.ABANDONED, error="The endpoint is switched off.")
+        _end(_due(outbox), Notice.State.ABANDONED, error=Sentence("The endpoint is switched off."))
     elif isinstance(endpoint, Webhook):
         _call(outbox, endpoint)
     else:
@@ -129,13 +130,13 @@ def _attempt(endpoint: Endpoint, notices: list[Notice], send: Callable[[], None]
 def _failure_of(send: Callable[[], None]) -> Failure | None:
     future = deadline.attempt(send, SEND_SECONDS)
     if not future.done():
-        return Failure(f"No answer came in {SEND_SECONDS} seconds.")
+        return Failure(Sentence("No answer came in %(seconds)s seconds.", seconds=SEND_SECONDS))
     error = future.exception()
     if error is None or isinstance(error, Failure):
         return error
     if isinstance(error, environment.Unset):
         return Failure(str(error))
-    return Failure(f"Sending ended in {type(error).__name__}.")
+    return Failure(Sentence("Sending ended in %(error)s.", error=type(error).__name__))
 
 
 def _end(notices: QuerySet[Notice], state: Notice.State, **columns: str) -> None:

@@ -9,6 +9,7 @@ from django.conf import settings
 from agents import environment
 from approvals.notify.endpoints import Failure, People
 from approvals.notify.wording import Message
+from audit.sentences import Sentence
 
 
 def check_setup(endpoint: People) -> None:
@@ -26,8 +27,8 @@ def send(endpoint: People, message: Message) -> None:
             return
         code = re.search(r"error=(\d{3})\b", " ".join(entry.message for entry in result.logs()))
     if code:
-        raise Failure(f"The service answered {code[1]}.")
-    raise Failure("The service could not be reached, or refused the message.")
+        raise Failure(Sentence("The service answered %(code)s.", code=code[1]))
+    raise Failure(Sentence("The service could not be reached, or refused the message."))
 
 
 def _markdown(body: str) -> str:
@@ -48,5 +49,5 @@ def _service(url: str) -> NotifyBase:
     )
     service = Apprise.instantiate(url.strip(), asset)
     if service is None:
-        raise Failure("Apprise can't use this URL.")
+        raise Failure(Sentence("Apprise can't use this URL."))
     return service

@@ -12,6 +12,7 @@ from approvals.models import Notice
 from approvals.notify.endpoints import Failure, Gone, Webhook
 from approvals.notify.wording import review_url
 from audit import values
+from audit.sentences import Sentence
 
 TIMEOUT = 15
 
@@ -53,13 +54,14 @@ def send(endpoint: Webhook, id: str, body: str) -> None:
         with _client().stream("POST", url, headers=headers, content=body.encode()) as response:
             code = response.status_code
     except (httpx2.InvalidURL, httpx2.UnsupportedProtocol):
-        raise Failure("The URL is not valid.") from None
+        raise Failure(Sentence("The URL is not valid.")) from None
     except httpx2.HTTPError as error:
-        raise Failure(f"The endpoint gave no answer ({type(error).__name__}).") from None
+        reason = Sentence("The endpoint gave no answer (%(error)s).", error=type(error).__name__)
+        raise Failure(reason) from None
     if code == 410:
-        raise Gone("The endpoint answered 410 Gone, so it was switched off.")
+        raise Gone(Sentence("The endpoint answered 410 Gone, so it was switched off."))
     if not 200 <= code < 300:
-        raise Failure(f"The endpoint answered {code}.")
+        raise Failure(Sentence("The endpoint answered %(code)s.", code=code))
 
 
 @cache
@@ -73,4 +75,6 @@ def _signer(secret: str) -> standardwebhooks.Webhook:
     try:
         return standardwebhooks.Webhook(secret)
     except (ValueError, standardwebhooks.webhooks.EmptyWebhookSecretError):
-        raise Failure("The secret should be base64, with or without whsec_ before it.") from None
+        raise Failure(
+            Sentence("The secret should be base64, with or without whsec_ before it.")
+        ) from None

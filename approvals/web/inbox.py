@@ -14,6 +14,7 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_safe
 
+from approvals.lifecycle import grants
 from approvals.models import Action, Decision, Status, User, access
 from approvals.web.filters import Filters
 from approvals.web.frame import PAGE_SIZE, page_of, reader, waiting_for
@@ -41,7 +42,7 @@ class OnScreen(forms.Form):
 
 
 def _my_vote(person: User) -> Exists:
-    votes = Decision.objects.filter(by=person, grant__revoked_at=None)
+    votes = Decision.objects.filter(by=person).exclude(grant__in=grants.lapsed(person))
     return Exists(votes.filter(action=OuterRef("pk"), digest=OuterRef("digest")))
 
 

@@ -10,10 +10,12 @@ from approvals.workspace import edits, store
 from approvals.workspace.edits import FILE_ONLY, Content, Edit, Entries, Section
 from approvals.workspace.schema import Invalid, Problem, Workspace
 from audit import log, values
+from audit.sentences import Sentence
 
 
 def edits_of(admin: User) -> list[Edit]:
-    draft = Draft.objects.filter(admin=admin).first()
+    """None for a former admin, who could neither save nor discard them."""
+    draft = Draft.objects.filter(admin=admin).first() if admin.is_admin else None
     return [Edit(**each) for each in draft.edits] if draft else []
 
 
@@ -81,7 +83,8 @@ def put(admin: User, section: Section, name: str, content: Content | None, *, se
         changes = [Edit(section, name, old, content)]
         if (renamed := content["name"]) != name:
             if renamed in shown(admin, store.current().number)["rules"]:
-                raise Invalid([Problem(("name",), f"another rule is named {renamed}")])
+                taken = Sentence("Another rule is named %(name)s.", name=renamed)
+                raise Invalid([Problem((), taken)])
             changes = [Edit(section, name, old, None), Edit(section, renamed, None, content)]
     _add(admin, changes, since=seen)
 
@@ -90,10 +93,16 @@ def put(admin: User, section: Section, name: str, content: Content | None, *, se
 def discard(admin: User, only: tuple[str, str] | None = None) -> None:
     """Drop the draft, or only its changes to one section and name."""
     lock(admin)
-    rest = [each for each in edits_of(admin) if only and (each.section, each.name) != only]
+    every = edits_of(admin)
+    rest = [each for each in every if only and (each.section, each.name) != only]
+    if len(rest) == len(every):
+        return
     drafts = Draft.objects.filter(admin=admin)
-    if drafts.update(edits=[*map(asdict, rest)]) if rest else drafts.delete()[0]:
-        log.record("draft.discarded", admin.actor, subject=only[1] if only else "")
+    if rest:
+        drafts.update(edits=[*map(asdict, rest)])
+    else:
+        drafts.delete()
+    log.record("draft.discarded", admin.actor, subject=only[1] if only else "")
 
 
 def stamp(number: int, changes: Iterable[Edit]) -> str:

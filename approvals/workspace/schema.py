@@ -28,7 +28,8 @@ class Problem:
 
 class Invalid(Exception):
     def __init__(self, problems: list[Problem]) -> None:
-        super().__init__("\n".join(map(str, problems)))
+        # One alone is passed on as it is, since it may be a `Sentence`.
+        super().__init__(str(problems[0]) if len(problems) == 1 else "\n".join(map(str, problems)))
         self.problems = problems
 
 

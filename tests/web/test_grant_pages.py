@@ -1,6 +1,8 @@
 import pytest
 
-from approvals.models import Grant
+from approvals.models import Grant, User
+from approvals.workspace import people
+from audit.log import COMMAND_LINE
 from tests.support.site import RULES
 from tests.web.reader import MAIL, Reader
 
@@ -69,3 +71,13 @@ def test_the_pages_stay_true_when_the_source_is_edited_or_the_grant_revoked(
     assert "0 of 2 approvals" in mia.open(later).text
     assert "approve" in mia.open(later).buttons
     assert later["id"] in mia.get("/?mine=on").rows
+
+
+def test_a_request_is_mine_to_decide_again_once_my_grant_has_lapsed(site, files, mia):
+    site.apply(rules=[RULES[1] | {"quorum": 2}])
+    mia.send(mia.open(files()), do="grant")
+    later = files()
+    assert mia.get("/?mine=on").rows == []
+    for change in (people.disable, people.enable):
+        change(User.objects.get(username="mia"), actor=COMMAND_LINE)
+    assert Reader("mia").get("/?mine=on").rows == [later["id"]]

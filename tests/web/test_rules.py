@@ -123,7 +123,7 @@ def test_the_form_holds_every_key_and_changes_only_what_was_touched(site, ada):
 
 def test_a_mistake_is_named_and_nothing_typed_is_lost(ada):
     for typed, message in [
-        ({"name": "writes"}, "another rule is named writes"),
+        ({"name": "writes"}, "Another rule is named writes."),
         ({"name": "a\0"}, "Null characters"),
         ({"expires_in": "soon"}, "write a duration"),
         (condition("amount", ">", "1,000"), "Give a plain number"),
@@ -307,3 +307,25 @@ def test_an_auditor_reads_and_a_reviewer_finds_nothing(site, agent, mia):
         assert mia.get(path).status_code == 404
     assert ["/admin/rules" in each.get("/").all("href") for each in (auditor, mia)] == [True, False]
     assert "verdict a test" not in auditor.open(action).text
+
+
+def test_a_former_admin_who_audits_sees_the_rules_in_force_and_not_their_draft(ada):
+    ada.change("writes", name="only drafted")
+    assert "only drafted" in ada.get("/admin/rules").text
+    person = User.objects.get(username="ada")
+    person.groups.create(name="auditors")
+    User.objects.filter(pk=person.pk).update(is_superuser=False)
+    page = ada.get("/admin/rules")
+    assert (page.status_code, "only drafted" in page.text) == (200, False)
+    assert "/admin/draft" not in page.all("href")
+
+
+def test_dropping_what_is_not_in_the_draft_leaves_no_event(ada):
+    ada.send(ada.change("writes", quorum=2), do="drop", section="rules", name="reads")
+    assert Draft.objects.exists()
+    assert not Event.objects.filter(name="draft.discarded").exists()
+
+
+def test_a_name_that_is_taken_is_refused_in_the_readers_language(ada):
+    ada.client.defaults["HTTP_ACCEPT_LANGUAGE"] = "ja"
+    assert "reads という名前のルールがすでにあります。" in ada.change("writes", name="reads").text

@@ -43,7 +43,7 @@ def add(request: HttpRequest, id: UUID) -> HttpResponse:
     try:
         is_saved = cases.add(reader(request), action)
     except Invalid as invalid:
-        return _page(request, 422, invalid.problems[0].message)
+        return _page(request, 422, str(invalid))
     except store.Overtaken:
         return _page(request, 409, _("The workspace has just changed. Make the test again."))
     if not is_saved:

@@ -12,7 +12,7 @@ from approvals.tools.tool import Reference, Tool
 from approvals.web.admin.json_field import JsonObject
 from approvals.web.fields import Prose
 from approvals.web.tags import LEVELS
-from approvals.workspace import drafts, edits, store
+from approvals.workspace import drafts
 from approvals.workspace.edits import Content, Section
 from approvals.workspace.schema import Invalid
 from audit import values
@@ -54,8 +54,7 @@ class DefinitionForm(forms.Form):
         if not self.is_valid():
             return False
         seen = min(self.cleaned_data["seen"], self.latest)
-        shown = edits.laid_over(store.as_of(seen), drafts.edits_of(self.person))
-        old = shown[self.section].get(name)
+        old = drafts.shown(self.person, seen)[self.section].get(name)
         if old is None:
             self.add_error(None, _("This page is out of date. Open it again."))
             return False

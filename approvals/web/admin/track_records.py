@@ -1,7 +1,6 @@
 """Track records, their steps, and the rules that they suggest."""
 
 from django import forms
-from django.core.paginator import Paginator
 from django.db import transaction
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
@@ -11,7 +10,7 @@ from approvals.models import Action, User
 from approvals.oversight import track_record
 from approvals.oversight.suggestions import Suggestion, suggest
 from approvals.web.admin.gate import admin_page
-from approvals.web.frame import PAGE_SIZE, reader
+from approvals.web.frame import page_of, reader
 from approvals.workspace import drafts, store
 from approvals.workspace.schema import Invalid
 
@@ -23,7 +22,7 @@ class Pair(forms.Form):
 
 @admin_page
 def index(request: HttpRequest) -> HttpResponse:
-    page = Paginator(track_record.records(), PAGE_SIZE).get_page(request.GET.get("page"))
+    page = page_of(request, track_record.records())
     return render(request, "admin/oversight/records.html", {"page": page})
 
 
@@ -42,7 +41,7 @@ def show(request: HttpRequest) -> HttpResponse:
                 return redirect("draft")
             except Invalid as error:
                 refusal = str(error)
-    page = Paginator(record.steps[::-1], PAGE_SIZE).get_page(request.GET.get("page"))
+    page = page_of(request, record.steps[::-1])
     actions = Action.objects.in_bulk([step.action_id for step in page])
     context = {
         "record": record,

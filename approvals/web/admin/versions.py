@@ -43,6 +43,8 @@ def _page(
     context = {
         "version": version,
         "diffs": [*map(Diff, versions.changes_of(version.number))],
+        # By name alone, as the rest of an endpoint may be a credential.
+        "endpoints": [(verb, name) for verb, kind, name in version.changes if kind == "endpoint"],
         "refusal": refusal,
         "seen": today.number,
     }

@@ -3,9 +3,10 @@ import uuid
 import pytest
 
 from approvals.models import Notice
+from approvals.workspace import store
 from audit.models import Event
 from tests.support.mail import MailServer
-from tests.support.notify import until_nothing_is_due, verified
+from tests.support.notify import SECRET, until_nothing_is_due, verified
 from tests.web.reader import Reader
 
 URL = "/admin/notifications"
@@ -31,6 +32,8 @@ def test_an_admin_sends_a_test_sees_it_fail_and_retries(ada, hook):
     assert "1 not delivered" in page.text
     assert "The endpoint answered 500." in page.text
     assert "path-token" not in page.html
+    in_japanese = ada.client.get(URL, headers={"Accept-Language": "ja"})
+    assert "通知先が 500 を返しました。" in in_japanese.text
 
     hook.answer = lambda _: (200, {})
     page = press(ada, "retry")
@@ -79,3 +82,16 @@ def test_nobody_else_and_no_bad_form_sends_anything(site, ada, hook, reviewer):
     assert (theirs.status_code, theirs.buttons) == (200, [])
     assert auditor.send(theirs, do="test", endpoint=page.values["endpoint"]).status_code == 403
     assert not Notice.objects.exists()
+
+
+def test_a_version_names_its_endpoints_without_credentials_and_a_revert_leaves_them(site, ada):
+    rule = {"name": "no", "effect": "deny"}
+    site.apply(rules=[rule], notify=[{"webhook": "http://127.0.0.1/path-token", "secret": SECRET}])
+    saved = store.current()
+    page = ada.get(f"/admin/versions/{saved.number}")
+    assert f"Added: {saved.workspace.notify[0].name}" in page.text
+    assert "a revert leaves them" in page.text
+    assert not any(credential in page.html for credential in ("path-token", SECRET))
+    ada.send(page)
+    after = store.current().workspace
+    assert (after.rules, after.notify) == ((), saved.workspace.notify)
