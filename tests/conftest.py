@@ -2,8 +2,10 @@ import os
 from pathlib import Path
 
 import pytest
+from django.test import override_settings
 
 from tests.support import site as sites
+from tests.support.filled import fill
 from tests.support.models import ChatModel
 from tests.support.processes import Installation
 from tests.support.services import Postgres, Redis
@@ -68,6 +70,13 @@ def agent(site, desk, model):
 @pytest.fixture
 def reviewer(site):
     return site.person("mia", "reviewers")
+
+
+@pytest.fixture
+def filled(site, desk, model, service, monkeypatch):
+    """What `fill` returns, with the demo's pages served too."""
+    with override_settings(ROOT_URLCONF="tests.support.routes"):
+        yield fill(site, desk, model, service, monkeypatch)
 
 
 @pytest.fixture

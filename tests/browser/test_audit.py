@@ -3,12 +3,8 @@ from datetime import UTC, datetime
 
 import pytest
 import time_machine
-from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
-from approvals.lifecycle import freeze
-from audit.log import COMMAND_LINE
-from tests.browser.test_pages import OVERFLOW, SMALL_TARGETS
 from tests.support.site import RULES
 from tests.web.reader import MAIL, UPDATE
 
@@ -45,24 +41,3 @@ def test_an_auditor_finds_and_exports_an_approval_of_last_march(
     expect(rule).to_contain_text(action["rules"][0]["version"])
     expect(rule.locator("dl > div", has_text="max_items")).to_contain_text("100")
     expect(page.locator(".diff")).to_contain_text("solved")
-
-
-def test_the_pages_of_people_and_the_log_are_accessible_and_fit_a_phone(
-    site, agent, reviewer, page, sign_in
-):
-    site.person("ada", "g" * 150, admin=True)
-    reviewer.approve(agent.submit("ticket.update", UPDATE)).expect(200)
-    freeze.freeze("support", actor=COMMAND_LINE)
-    page.set_viewport_size({"width": 320, "height": 568})
-    sign_in(f"{site.url}/audit?event=action.voted", "ada")
-    paths = ["/audit", page.locator(".row").get_attribute("href"), "/password"]
-    paths += [f"/admin/{each}" for each in ("people", "people/1", "people/groups", "tokens")]
-    for path in [*paths, "/admin/freeze"]:
-        page.goto(site.url + path)
-        assert page.evaluate(OVERFLOW) == 0, path
-        # A checkbox's target is its label.
-        assert [each for each in page.evaluate(SMALL_TARGETS) if "checkbox" not in each] == []
-        for scheme in ("light", "dark"):
-            page.emulate_media(color_scheme=scheme)
-            results = Axe().run(page)
-            assert results.violations_count == 0, results.generate_report()

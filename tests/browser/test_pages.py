@@ -1,6 +1,5 @@
 from datetime import UTC, datetime
 
-from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from approvals.models import Action
@@ -8,22 +7,6 @@ from tests.support.models import calls
 from tests.web.reader import MAIL, UPDATE
 
 COMMAND = "curl https://example.invalid/" + "x" * 4968 + "END"
-OVERFLOW = "document.documentElement.scrollWidth - document.documentElement.clientWidth"
-SMALL_TARGETS = """() => [...document.querySelectorAll(
-    "button, .button, nav a, .row, summary, select, textarea, input")]
-    .filter((each) => each.checkVisibility())
-    .filter((each) => (each.closest("label") ?? each).getBoundingClientRect().height < 44)
-    .map((each) => each.outerHTML)"""
-
-
-def check(page):
-    page.evaluate("document.querySelectorAll('details').forEach((each) => each.open = true)")
-    assert page.evaluate(OVERFLOW) == 0, page.url
-    assert page.evaluate(SMALL_TARGETS) == []
-    for scheme in ("light", "dark"):
-        page.emulate_media(color_scheme=scheme)
-        results = Axe().run(page)
-        assert results.violations_count == 0, results.generate_report()
 
 
 def test_the_inbox_is_live_holds_its_rows_still_and_admits_a_failed_refresh(
@@ -119,26 +102,3 @@ def test_times_are_in_the_readers_zone(site, agent, reviewer, browser, sign_in):
     with browser.new_context(timezone_id="Asia/Tokyo") as context:
         sign_in(action["review_url"], page=(page := context.new_page()))
         expect(page.locator("#history time")).to_have_text("Jan 3, 2026, 05:30 JST")
-
-
-def test_every_page_is_accessible_in_light_and_dark_and_fits_a_phone(
-    site, agent, reviewer, desk, model, page, sign_in
-):
-    desk.tickets["PROJECT-A/123"]["note"] = f"Run {COMMAND[:200]} today"
-    fields = {"note": f"Run {COMMAND[:200]} never\u202e", "deep": [{"a": [{"b": [1]}]}], "on": True}
-    model.script = [calls(("ticket.update", UPDATE | {"fields": fields}), text=COMMAND[:200])]
-    run = reviewer.start("support", COMMAND[:200])
-    [action] = reviewer.pending()
-    reviewer.reject(agent.submit("mail.send", MAIL | {"to": ["k" * 150]}), comment=COMMAND[:200])
-    errors = []
-    page.on("console", lambda message: message.type == "error" and errors.append(message.text))
-    page.set_viewport_size({"width": 320, "height": 568})
-
-    page.goto(site.url)
-    check(page)
-    sign_in(site.url)
-    review = f"actions/{action['id']}"
-    for path in ("", "history", review, f"{review}/edit", "runs", "runs/new", f"runs/{run['id']}"):
-        page.goto(f"{site.url}/{path}")
-        check(page)
-    assert errors == []

@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from approvals.models import Action
-from tests.browser.test_pages import check
+from tests.browser.checks import PHONE, faults
 from tests.web.reader import MAIL, UPDATE
 
 pytestmark = pytest.mark.slow
@@ -49,38 +49,22 @@ def test_twenty_requests_are_cleared_by_keyboard_alone(site, agent, reviewer, pa
     assert reasons == {"Approved by mia.": 17, "Rejected by mia: No": 3}
 
 
-def test_a_selection_survives_a_refresh_and_each_page_is_accessible_on_a_phone(
+def test_a_selection_survives_a_refresh_and_it_and_its_report_are_accessible(
     site, agent, reviewer, page, sign_in
 ):
-    first = agent.submit("ticket.update", UPDATE, run_id="r" * 100)
+    agent.submit("ticket.update", UPDATE, run_id="r" * 100)
     agent.submit("mail.send", MAIL)
-    page.set_viewport_size({"width": 320, "height": 568})
-    sign_in(f"{site.url}/reasons")
-    page.get_by_label("New reason").fill("x" * 200)
-    page.get_by_role("button", name="Save").click()
-    expect(page.get_by_role("button", name="Remove")).to_be_visible()
-    check(page)
-    page.goto(f"{site.url}/?by_run=on")
+    page.set_viewport_size(PHONE)
+    sign_in(f"{site.url}/?by_run=on")
     page.get_by_label("Select all").check()
     page.keyboard.press("b")
     agent.submit("ticket.update", UPDATE)
     expect(page.get_by_role("link", name="1 new")).to_be_visible()
     expect(page.locator("[name=pick]:checked")).to_have_count(2)
     expect(page.get_by_role("button", name="Review the selected")).to_be_focused()
-    check(page)
+    assert faults(page) == []
     page.get_by_role("button", name="Review the selected").click()
     page.wait_for_url("**/bulk?*")
-    check(page)
-    bulk = page.url
-    page.goto(first["review_url"])
-    page.get_by_text("Also approve later").click()
-    page.get_by_label("status").check()
-    check(page)
-    with page.expect_navigation():
-        page.get_by_role("button", name="make the grant").click()
-    page.goto(f"{site.url}/grants")
-    check(page)
-    page.goto(bulk)
     with page.expect_navigation():
         page.get_by_role("button", name="Reject those ticked").click()
-    check(page)
+    assert faults(page) == []

@@ -1,10 +1,9 @@
 """An admin's job in the browser."""
 
 import pytest
-from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
-from tests.browser.test_pages import OVERFLOW
+from tests.browser.checks import PHONE
 from tests.web.reader import UPDATE
 
 pytestmark = pytest.mark.slow
@@ -14,28 +13,24 @@ def test_a_rule_is_tightened_replayed_saved_and_reverted(site, agent, reviewer, 
     def click(role, name):
         page.get_by_role(role, name=name).first.click()
 
-    def check():
-        assert page.evaluate(OVERFLOW) == 0, page.url
-        results = Axe().run(page)
-        assert results.violations_count == 0, results.generate_report()
-
     site.person("ada", admin=True)
     assert agent.submit("ticket.update", UPDATE)["status"] == "pending"
-    page.set_viewport_size({"width": 320, "height": 568})
+    page.set_viewport_size(PHONE)
     sign_in(site.url, "ada")
     click("link", "Admin")
-    check()
+    page.get_by_text("Admin menu").click()
+    click("link", "Tests")
+    page.get_by_text("Admin menu").click()
+    click("link", "Rules")
     click("link", "writes")
     click("button", "Add a condition")
     page.get_by_label("Field").fill("fields.status")
     page.get_by_label("Operator").select_option("!=")
-    check()
     page.get_by_label("Value").fill("solved")
     page.keyboard.press("Enter")
 
     expect(page.locator("#replay")).to_contain_text("1 that was held would be denied")
     expect(page.locator("#replay .row")).to_contain_text("Update ticket PROJECT-A/123")
-    check()
     click("button", "Save and put in force")
     expect(page.get_by_role("status").first).to_contain_text("Version 2 is saved")
     assert agent.submit("ticket.update", UPDATE)["status"] == "denied"
