@@ -1,8 +1,8 @@
 """What a reviewer is shown, as it is stored. Secrets in it are already masked."""
 
-from typing import Literal
+from typing import Annotated, Literal
 
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 
 from approvals.policy.call import Source
 from audit.sentences import Worded
@@ -16,6 +16,56 @@ class Change(BaseModel):
     kind: Literal["changed", "added", "removed", "unchanged", "unread"]
     before: Json = None
     after: Json = None
+
+
+class Hunk(BaseModel):
+    """Neighbouring lines of a diff, and the numbers (from 1) at which they begin on each side.
+
+    Each line is its sign (" ", "-" or "+"), its text, and its own line end if it has one, as in
+    `"+price: 5\\r\\n"`. The page numbers the lines, and shows a changed or missing line end.
+    """
+
+    old_start: int
+    new_start: int
+    lines: list[str]
+
+
+class LineDiff(BaseModel):
+    """A text before and after. Give every hunk: the page cuts, says so, and pages the rest."""
+
+    kind: Literal["lines"] = "lines"
+    title: Worded
+    hunks: list[Hunk]
+
+
+class Rows(BaseModel):
+    """Rows before and after. Give them all: the page cuts, says so, and pages the rest.
+
+    A row is `(before, after)`, each with one JSON value for each of `columns`. `before` is None
+    for a new row, and `after` for a deleted one.
+    """
+
+    kind: Literal["rows"] = "rows"
+    title: Worded
+    columns: list[str]
+    key: list[str] = []  # The columns that tell a reviewer which row it is.
+    rows: list[tuple[list[Json] | None, list[Json] | None]]
+
+
+class Fact(BaseModel):
+    label: Worded
+    value: Worded  # May have several lines, as a statement or a mail's body has.
+    marker: Worded = ""  # A few words of caution beside the value, such as "outside".
+    is_code: bool = False  # For a fixed-width font.
+
+
+class Facts(BaseModel):
+    kind: Literal["facts"] = "facts"
+    title: Worded
+    facts: list[Fact]
+
+
+Exhibit = Annotated[LineDiff | Rows | Facts, Field(discriminator="kind")]
 
 
 class Rollback(BaseModel):

@@ -8,7 +8,7 @@ from decimal import Decimal
 from agents.agent import Agent
 from agents.definitions import Level
 from approvals.policy import patterns, schemas, templates
-from approvals.policy.call import Call, Request, Signature, Source, Target, listed
+from approvals.policy.call import Call, Request, Resolved, Signature, Source, Target, listed
 from approvals.policy.denial import Denied
 from audit import values
 from audit.sentences import Sentence
@@ -71,9 +71,14 @@ def admit(request: Request, agent: Agent | None, tool: Signature | None) -> Call
 
 def resolve(request: Request, tool: Signature) -> Call:
     """What the definition makes of the arguments: their defaults, the target and the count."""
-    arguments = schemas.conform(tool.input_schema, request.arguments)
-    target = _target(tool, arguments, request.declared.target)
-    items, items_source = _items(tool, arguments, target, request.declared.estimated_items)
+    arguments = request.arguments
+    for schema in tool.input_schemas():
+        arguments = schemas.conform(schema, arguments)
+    resolved = request.resolved or Resolved()
+    target, source = _target(tool, arguments, request.declared.target, resolved.target)
+    items, items_source = _items(tool, arguments, target, source, request.declared.estimated_items)
+    if resolved.items is not None:
+        items, items_source = resolved.items, "server"
     return Call(
         agent=request.agent,
         tool=request.tool,
@@ -82,17 +87,21 @@ def resolve(request: Request, tool: Signature) -> Call:
         arguments=arguments,
         on_behalf_of=request.on_behalf_of,
         target=target,
-        target_source="server" if tool.target else "agent",
+        target_source=source,
         items=items,
         items_source=items_source,
     )
 
 
-def _target(tool: Signature, arguments: dict[str, Json], declared: Target) -> Target:
-    declared = _clean(declared)
-    if tool.target is None:
-        return declared
-    target = _clean(_build(tool.target, arguments))
+def _target(
+    tool: Signature, arguments: dict[str, Json], declared: Target, resolved: Target
+) -> tuple[Target, Source]:
+    declared, resolved = _clean(declared), _clean(resolved)
+    target = _clean(tool.targets_in(arguments))
+    if target is None and tool.target:
+        target = _clean(_build(tool.target, arguments))
+    elif (target := target or resolved) is None:
+        return declared, "agent"
     if declared is not None and set(listed(declared)) != set(listed(target)):
         raise Denied(
             Sentence(
@@ -102,7 +111,7 @@ def _target(tool: Signature, arguments: dict[str, Json], declared: Target) -> Ta
                 target=values.dump(target),
             )
         )
-    return target
+    return resolved or target, "server"
 
 
 def _build(template: str, arguments: dict[str, Json]) -> Target:
@@ -161,7 +170,11 @@ def _clean(target: Target) -> Target:
 
 
 def _items(
-    tool: Signature, arguments: dict[str, Json], target: Target, estimate: int | None
+    tool: Signature,
+    arguments: dict[str, Json],
+    target: Target,
+    source: Source,
+    estimate: int | None,
 ) -> tuple[int | None, Source]:
     if isinstance(tool.items, int):
         return tool.items, "server"
@@ -170,7 +183,7 @@ def _items(
     if estimate is not None and estimate < 0:
         raise Denied(Sentence("The item count is negative."))
     if isinstance(target, list) and len(target) >= (estimate or 0):
-        return len(target), "server" if tool.target else "agent"
+        return len(target), source
     return (1, "assumed") if estimate is None else (estimate, "agent")
 
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Annotated, Literal
 
-from pydantic import AfterValidator, BaseModel
+from pydantic import AfterValidator, BaseModel, Field
 
 from agents.definitions import Count, Definition, Level, Text
 from approvals.policy import schemas
@@ -23,6 +23,14 @@ class Signature(Definition):
     target: Text | None = None
     items: Text | Count | None = None
 
+    def input_schemas(self) -> list[dict[str, Json]]:
+        """The arguments have to fit each."""
+        return [self.input_schema]
+
+    def targets_in(self, arguments: dict[str, Json]) -> Target:
+        """Targets that the tool itself finds in the arguments. They come before `target`."""
+        return None
+
 
 class Declared(BaseModel):
     """What the agent says of its call. It counts only where the definition is silent."""
@@ -32,6 +40,13 @@ class Declared(BaseModel):
     estimated_items: int | None = None
 
 
+class Resolved(Definition):
+    """The target and the count as a connector found them by looking. They replace any others."""
+
+    target: Target = None
+    items: Annotated[int, Field(strict=True, ge=0)] | None = None
+
+
 @dataclass(frozen=True)
 class Request:
     agent: str
@@ -39,6 +54,7 @@ class Request:
     arguments: dict[str, Json]
     declared: Declared = field(default_factory=Declared)
     on_behalf_of: str = ""
+    resolved: Resolved | None = None  # Never from the agent.
 
 
 @dataclass(frozen=True)

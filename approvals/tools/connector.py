@@ -1,18 +1,72 @@
-"""What a connector is. To add one, subclass `Connector` and name it in `tool.Connectors`."""
+"""What a connector is. To add one, subclass `Connector` and name it in `tool.Connectors`.
+
+A call meets its connector in this order:
+
+1. `implied` and `targets` say what the arguments alone mean. Workspace tests stop here.
+2. `check` refuses what could never be done.
+3. `inspect` reads the target, for the rules and the reviewer, and again just before the claim.
+4. `call` acts, given the `state` that was approved.
+
+Words for people are `Sentence`s, and values are `Json`: no bytes, floats or dates. Masking secrets,
+cutting what is long and keeping to the deadline are done for the connector.
+"""
 
 from abc import ABC, abstractmethod
-from dataclasses import dataclass
-from typing import Annotated
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Annotated, Literal, Self
 
 from pydantic import AfterValidator
 
 from agents.definitions import Definition, OneOrMore, Text
 from approvals.models import Status
+from approvals.models.preview import Change, Exhibit
 from approvals.policy import patterns
+from approvals.policy.call import Target
 from audit import values
+from audit.sentences import Sentence
 from audit.values import Json
 
 MAX_RESULT = 1024 * 1024
+
+
+@dataclass(frozen=True)
+class Implied:
+    """The keys of a tool that its connector fills in where the definition leaves them out."""
+
+    input_schema: dict[str, Json] = field(default_factory=dict)  # Holds beside the tool's own.
+    target: str | None = None  # A template, such as "{path}".
+    items: str | int | None = None
+    outbound: tuple[str, ...] = ()
+    rollback: Literal["restore", "irreversible"] = "irreversible"  # "restore": it heeds `undoes`.
+
+
+@dataclass(frozen=True)
+class Inspection:
+    """What a call would do to the target as it is now. A read needs to give only `target`."""
+
+    target: Target = None  # Resolved. Rules and target locks see it in place of any other.
+    items: int | None = None  # The exact count, which replaces any other.
+    summary: str = ""  # One line, unless the tool has a `summary` of its own.
+    # All that the preview rests on and that an undo needs, and nothing that changes by itself, such
+    # as a time of reading: a different state means a new review. It may be large; no page shows it.
+    state: Json = None
+    before: Json = None  # A small object for `before:` rules, such as {"exists": True}.
+    changes: Sequence[Change] = ()  # A few small fields. What is large is an exhibit.
+    exhibits: Sequence[Exhibit] = ()  # In the order of the page.
+    shows: Sequence[str] = ()  # Arguments that the exhibits show in full, so the page needn't.
+    outbound: dict[str, Json] = field(default_factory=dict)  # Beside the tool's `outbound`.
+    warnings: Sequence[str] = ()
+    rollback: str = ""  # Under `rollback: restore`: what an undo restores, and what it can't.
+    is_irreversible: bool = False  # This call can't be restored, though the tool's others can.
+
+
+@dataclass(frozen=True)
+class Undone:
+    """The action that is being undone."""
+
+    state: Json  # Its `Inspection.state`: the target before it ran.
+    after: Json  # Its `Outcome.after`.
 
 
 @dataclass(frozen=True)
@@ -20,7 +74,10 @@ class Invocation:
     arguments: dict[str, Json]
     template_values: dict[str, Json]
     key: str = ""  # The idempotency key.
-    seconds: float = 0
+    seconds: float = 0  # The deadline of this `inspect` or `call`.
+    state: Json = None  # For `call`: the approved `Inspection.state`, to compare under its lock.
+    undoes: Undone | None = None  # If set, preview or make the restoration of these arguments.
+    changes_things: bool = True  # False for an L1 or L2 tool, which must not write.
 
 
 @dataclass(frozen=True)
@@ -30,6 +87,14 @@ class Outcome:
     result: Json = None
     receipt: Json = None
     raised: tuple[str, ...] = ()  # The names of a Python exception's classes.
+    after: Json = None  # The target's state as the call left it. It may be large.
+    has_moved: bool = False
+
+    @classmethod
+    def moved(cls, reason: str = "") -> Self:
+        """Nothing was done, since the target is not in the approved state. It is reviewed again."""
+        reason = reason or Sentence("The target changed just before the write.")
+        return cls(Status.FAILED, reason, has_moved=True)
 
 
 def _short_names(names: tuple[str, ...]) -> tuple[str, ...]:
@@ -51,6 +116,24 @@ class FailedWhen(Definition):
 
 
 class Connector(Definition, ABC):
+    def implied(self) -> Implied:
+        return Implied()
+
+    def targets(self, arguments: dict[str, Json]) -> Target:
+        """Targets that follow from valid arguments but fit no template, as To, Cc and Bcc do.
+
+        It reads nothing, so workspace tests and `explain` see them too. It may raise `Denied`.
+        """
+        return None
+
+    def inspect(self, invocation: Invocation) -> Inspection | None:
+        """Read the target and write nothing. The agent is told the reason of a `Denied`."""
+        return None
+
+    @property
+    def inspects(self) -> bool:
+        return type(self).inspect is not Connector.inspect
+
     @abstractmethod
     def check(self, invocation: Invocation) -> None:
         """Raise `Denied` for a call that could never be made, before anyone is asked."""

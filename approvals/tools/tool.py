@@ -3,12 +3,18 @@
 from datetime import timedelta
 from typing import Annotated, Any, Self
 
-from pydantic import Discriminator, Tag, model_validator
+from pydantic import (
+    Discriminator,
+    SerializerFunctionWrapHandler,
+    Tag,
+    model_serializer,
+    model_validator,
+)
 
 from agents.definitions import Definition, Duration, Flag, OneOrMore, Text
 from approvals.policy import templates
-from approvals.policy.call import Signature
-from approvals.tools.connector import Connector, FailedWhen
+from approvals.policy.call import Signature, Target
+from approvals.tools.connector import Connector, FailedWhen, Implied
 from approvals.tools.http import Http
 from approvals.tools.python import Python
 from audit import values
@@ -66,8 +72,26 @@ class Tool(Signature):
     failed_when: FailedWhen = FailedWhen()
 
     @model_validator(mode="after")
+    def _takes_what_is_implied(self) -> Self:
+        for key, value in vars(self.implied).items():
+            if key not in self.model_fields_set or not getattr(self, key):
+                vars(self)[key] = value  # The model is frozen to everyone else.
+        return self
+
+    @model_serializer(mode="wrap")
+    def _leaves_out_what_is_implied(self, dump: SerializerFunctionWrapHandler) -> Any:
+        content = dump(self)
+        for key, value in vars(self.implied).items():
+            if getattr(self, key) == value:
+                content.pop(key, None)
+            else:  # `rollback: irreversible` is no default where the connector can restore.
+                content.setdefault(key, getattr(self, key))
+        return content
+
+    @model_validator(mode="after")
     def _is_coherent(self) -> Self:
-        if self.rollback == "restore" and not (self.read and self.changes):
+        can_restore = self.implied.rollback == "restore" or (self.read and self.changes)
+        if self.rollback == "restore" and not can_restore:
             raise ValueError("`rollback: restore` needs `read` and `changes` for the old values")
         if self.show and not self.read:
             raise ValueError("`show` needs `read`")
@@ -79,6 +103,21 @@ class Tool(Signature):
     def connector(self) -> Connector | None:
         """None if the agent runs the tool itself."""
         return self.run.chosen()[1] if self.run else None
+
+    @property
+    def implied(self) -> Implied:
+        return self.connector.implied() if self.connector else Implied()
+
+    @property
+    def inspects(self) -> bool:
+        return self.connector is not None and self.connector.inspects
+
+    def input_schemas(self) -> list[dict[str, Json]]:
+        implied = self.implied.input_schema
+        return [self.input_schema, *([implied] if implied and implied != self.input_schema else [])]
+
+    def targets_in(self, arguments: dict[str, Json]) -> Target:
+        return self.connector.targets(arguments) if self.connector else None
 
     @property
     def version(self) -> str:
