@@ -16,16 +16,16 @@ from approvals.lifecycle.withdraw import expire_locked
 from approvals.models import Action, AgentCaller, Status
 from approvals.policy import admission, quorum
 from approvals.policy.denial import Denied
+from approvals.policy.material import Material
 from approvals.policy.rules import Effect
-from approvals.policy.templates import MISSING
 from approvals.tools import calling, preview
+from approvals.tools.facts import Refused
 from approvals.workspace import store
 from approvals.workspace.schema import Workspace
 from audit import log
 from audit.log import SYSTEM, Actor
 from audit.models import Event
 from audit.sentences import Sentence, joined
-from audit.values import Json
 
 MAX_MOVES = 3
 MAX_READ_FAILURES = 3
@@ -67,7 +67,7 @@ def claim(
     if action.status != Status.APPROVED or is_frozen(action.agent):
         return action, False
     seen_digest = action.digest
-    before = _read_again(action)
+    found = _read_again(action)
     with transaction.atomic():
         action = transitions.lock_action(action)
         expire_locked(action)
@@ -84,9 +84,9 @@ def claim(
             or _objection(action, workspace)
         ):
             transitions.move(action, Status.STALE, reason, SYSTEM)
-        elif isinstance(before, Denied):
-            _count_read_failure(action, before)
-        elif before is not MISSING and _stands(action, workspace, before):
+        elif isinstance(found, Denied):
+            _count_read_failure(action, found)
+        elif found and _stands(action, workspace, found):
             lease_until = timezone.now() + workspace.tools[action.tool].lease
             if not transitions.is_queued(action) and target_locks.keep(action, holder, lease_until):
                 action.started_at, action.lease_until = timezone.now(), lease_until
@@ -115,14 +115,14 @@ def outdated(action: Action, workspace: Workspace) -> str | None:
     return None
 
 
-def _read_again(action: Action) -> Json | Denied:
-    """The target now; MISSING where the claim is bound to fail, and so nothing should be read."""
+def _read_again(action: Action) -> Material | Denied | None:
+    """The target now; None where the claim is bound to fail, and so nothing should be read."""
     workspace = store.current().workspace
     if action.is_overdue or action.digest != action.compute_digest() or outdated(action, workspace):
-        return MISSING
+        return None
     tool = workspace.tools[action.tool]
     try:
-        return calling.read_target(tool, admission.resolve(action.request, tool), workspace.tools)
+        return calling.gather(tool, admission.resolve(action.request, tool), workspace.tools)
     except Denied as failure:
         return failure
 
@@ -159,7 +159,7 @@ def _objection(action: Action, workspace: Workspace) -> str | None:
         return Sentence(
             "Someone who approved it is no longer eligible to, or their grant has ended."
         )
-    verdict = judge(workspace, action.request, action.before).verdict
+    verdict = judge(workspace, action.request, action.material).verdict
     if verdict.effect == Effect.DENY:
         return joined(Sentence("The permission table now denies it."), verdict.reason)
     if not quorum.is_met(verdict.requirements, voters):
@@ -171,7 +171,7 @@ def _objection(action: Action, workspace: Workspace) -> str | None:
 
 def _count_read_failure(action: Action, failure: Denied) -> None:
     action.read_failures += 1
-    if action.read_failures >= MAX_READ_FAILURES:
+    if action.read_failures >= MAX_READ_FAILURES or isinstance(failure, Refused):
         transitions.move(action, Status.STALE, str(failure), SYSTEM)
         return
     action.reason = action.mask.text(joined(str(failure), Sentence("It will be read again.")))
@@ -180,19 +180,19 @@ def _count_read_failure(action: Action, failure: Denied) -> None:
     action.save(update_fields=["read_failures", "reason", "due_at"])
 
 
-def _stands(action: Action, workspace: Workspace, before: Json) -> bool:
+def _stands(action: Action, workspace: Workspace, material: Material) -> bool:
     """Whether the approval covers the target as it is now. If not, the action is judged afresh."""
     tool = workspace.tools[action.tool]
-    if tool.read is None:
+    if tool.read is None and tool.facts is None:
         return True
-    fresh = judge(workspace, action.request, before)
+    fresh = judge(workspace, action.request, material)
     if fresh.verdict.effect == Effect.DENY or fresh.call is None or fresh.preview is None:
         reason = joined(
             Sentence("The target has changed, and the call is now denied."), fresh.verdict.reason
         )
         transitions.move(action, Status.STALE, reason, SYSTEM)
         return False
-    moved = preview.moved(tool, fresh.call, action.before, before)
+    moved = preview.moved(tool, fresh.call, action.material, material)
     if moved or not quorum.is_met(fresh.verdict.requirements, _voters(action)):
         _review_again(
             action, replace(fresh, preview=fresh.preview.model_copy(update={"moved": moved}))

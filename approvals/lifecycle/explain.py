@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from approvals.lifecycle.judge import judge
 from approvals.policy.call import Call, Request
+from approvals.policy.material import NO_MATERIAL, Material
 from approvals.policy.verdict import Verdict
 from approvals.workspace.schema import Workspace
 from audit import values
@@ -14,7 +15,7 @@ from audit.values import Json
 class Explanation:
     verdict: Verdict
     call: Call | None  # None if the request doesn't fit the definitions.
-    lacks_before: bool  # A rule tests the target, which a real call would have read.
+    lacks: list[str]  # `before` or `fact`: a rule tests it, and a real call would have it.
 
     @property
     def needs(self) -> list[tuple[str, int]]:
@@ -23,17 +24,17 @@ class Explanation:
         return list(dict(rising).items())
 
 
-def explain(workspace: Workspace, request: Request, before: Json = None) -> Explanation:
-    judgement = judge(workspace, request, before)
-    call, lacks_before = judgement.call, False
-    if call and before is None and workspace.tools[call.tool].read:
-        lacks_before = any(
-            condition.before
-            for rule in workspace.rules
-            if rule.covers(call.agent, call.tool, call.level, call.environment)
-            for condition in (*rule.when, *rule.unless)
-        )
-    return Explanation(judgement.verdict, call, lacks_before)
+def explain(
+    workspace: Workspace, request: Request, material: Material = NO_MATERIAL
+) -> Explanation:
+    judgement = judge(workspace, request, material)
+    if (call := judgement.call) is None:
+        return Explanation(judgement.verdict, None, [])
+    about = call.agent, call.tool, call.level, call.environment
+    rules = [rule for rule in workspace.rules if rule.covers(*about)]
+    ungathered = workspace.tools[call.tool].ungathered(material)
+    lacks = [source for source in ungathered if any(rule.paths(source) for rule in rules)]
+    return Explanation(judgement.verdict, call, lacks)
 
 
 def read_arguments(text: str) -> dict[str, Json]:

@@ -2,7 +2,6 @@
 
 import logging
 from dataclasses import dataclass, replace
-from typing import Final
 
 from django.utils import timezone
 
@@ -13,6 +12,7 @@ from approvals.models.preview import Preview
 from approvals.policy import admission
 from approvals.policy.call import Call, Request
 from approvals.policy.denial import Denied
+from approvals.policy.material import NO_MATERIAL, Material
 from approvals.policy.rules import Effect
 from approvals.policy.verdict import Verdict, decide
 from approvals.tools import calling, preview
@@ -22,7 +22,6 @@ from audit import values
 from audit.sentences import Sentence, with_parts
 from audit.values import Json
 
-READ_IT: Final = object()
 logger = logging.getLogger(__name__)
 
 
@@ -32,7 +31,7 @@ class Judgement:
     verdict: Verdict
     secret_paths: tuple[str, ...] = ()
     call: Call | None = None
-    before: Json = None
+    material: Material = NO_MATERIAL
     preview: Preview | None = None
 
     @property
@@ -44,8 +43,8 @@ class Judgement:
         return Mask.of(self.arguments, self.secret_paths)
 
 
-def judge(workspace: Workspace, request: Request, before: Json = READ_IT) -> Judgement:
-    """Never raises: an error denies."""
+def judge(workspace: Workspace, request: Request, material: Material | None = None) -> Judgement:
+    """Never raises: an error denies. Given `material`, it gathers none."""
     tool = workspace.tools.get(request.tool)
     secret_paths = tool.secret if tool else ()
     reason: str
@@ -58,11 +57,11 @@ def judge(workspace: Workspace, request: Request, before: Json = READ_IT) -> Jud
         assert tool is not None
         if tool.connector:
             tool.connector.check(Invocation(call.arguments, call.template_values))
-        if before is READ_IT:
-            before = calling.read_target(tool, call, workspace.tools)
-        verdict = decide(call, workspace.rules, before=before, now=timezone.now())
-        shown = preview.build(tool, call, before, verdict.max_items)
-        return Judgement(request, verdict, secret_paths, call, before, shown)
+        if material is None:
+            material = calling.gather(tool, call, workspace.tools)
+        verdict = decide(call, workspace.rules, material=material, now=timezone.now())
+        shown = preview.build(tool, call, material, verdict.max_items)
+        return Judgement(request, verdict, secret_paths, call, material, shown)
     except Denied as denial:
         reason = with_parts(str(denial), values.storable)
     except Exception as error:
@@ -82,7 +81,7 @@ def adopt(action: Action, judgement: Judgement) -> None:
     action.declared = judgement.request.declared.model_dump(exclude_none=True)
     target = judgement.call.target if judgement.call else judgement.request.declared.target
     action.target = judgement.mask.value(target)
-    action.before = judgement.before
+    action.before, action.facts = judgement.material.before, judgement.material.facts
     action.preview_data = judgement.preview and judgement.preview.model_dump()
     requirements = dict.fromkeys([*action.requirements, *verdict.requirements])
     action.requirements_data = [requirement.model_dump() for requirement in requirements]

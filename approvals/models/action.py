@@ -12,6 +12,7 @@ from agents.models import Run
 from approvals.models.masking import Mask
 from approvals.models.preview import Preview
 from approvals.policy.call import Declared, Request, listed
+from approvals.policy.material import Material
 from approvals.policy.quorum import Requirement
 from audit import values
 from audit.fields import ExactJSONField, SentenceField
@@ -57,6 +58,7 @@ class Proposal(models.Model):
     secret_paths = ExactJSONField(default=list)
     target = ExactJSONField(null=True)  # Masked, like all that is stored only to be shown.
     before = ExactJSONField(null=True)  # The target as it was read. Never shown to the agent.
+    facts = ExactJSONField(null=True)  # Likewise.
     preview_data = ExactJSONField(null=True)
     rules = ExactJSONField(default=list)
     requirements_data = ExactJSONField(default=list)
@@ -78,6 +80,10 @@ class Proposal(models.Model):
     @property
     def shown_arguments(self) -> dict[str, Json]:
         return self.mask.members(self.arguments)
+
+    @property
+    def material(self) -> Material:
+        return Material(self.before, self.facts)
 
     @property
     def targets(self) -> list[str]:
@@ -194,7 +200,7 @@ class Action(Proposal):
                 [str(self.id), self.revision, self.salt, str(self.run_id), self.on_behalf_of],
                 [self.agent, self.agent_version, self.tool, self.tool_version],
                 [self.level, self.environment, self.is_server_run],
-                [self.arguments_text, self.declared, self.target, self.before],
+                [self.arguments_text, self.declared, self.target, self.before, self.facts],
                 [self.preview_data, self.requirements_data],
             ]
         )

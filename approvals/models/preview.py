@@ -85,6 +85,7 @@ class Preview(BaseModel):
     changes: list[Change]  # Every field that the call sets.
     change_arguments: list[str]  # The arguments that `changes` shows in full.
     shown: dict[str, Json]  # More of the target, as it was read.
+    facts: dict[str, Json] = {}  # What the tool's `facts` function worked out.
     outbound: dict[str, Json]
     destination: Worded | None  # Where the server sends the call.
     rollback: Rollback

@@ -61,7 +61,7 @@ def _evidence(record: Record, *, good: bool) -> Iterable[Action]:
 
 
 def _verdict(table: Table, action: Action) -> Verdict:
-    return table.decide(table.admit(action.request), action.before, action.created_at)
+    return table.decide(table.admit(action.request), action.material, action.created_at)
 
 
 def _looser(

@@ -2,6 +2,7 @@
 
 from agents.definitions import Definition, Text
 from approvals.policy.call import Declared, DeclaredAction, Request, Target
+from approvals.policy.material import Material
 from approvals.policy.rules import Effect
 from audit.values import Json
 
@@ -11,6 +12,7 @@ class Case(Definition):
     tool: Text
     arguments: dict[str, Json] = {}
     before: Json = None
+    facts: dict[str, Json] | None = None
     on_behalf_of: str = ""
     target: Target = None
     action: DeclaredAction | None = None
@@ -20,6 +22,10 @@ class Case(Definition):
     @property
     def name(self) -> str:
         return f"{self.agent} → {self.tool} ({self.content_hash[:8]})"
+
+    @property
+    def material(self) -> Material:
+        return Material(self.before, self.facts)
 
     @property
     def request(self) -> Request:

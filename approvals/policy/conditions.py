@@ -10,6 +10,7 @@ from pydantic import model_validator
 
 from agents.definitions import Definition, Text, read_duration
 from approvals.policy import patterns
+from approvals.policy.material import Material
 from approvals.policy.templates import MISSING, lookup
 from audit import values
 from audit.values import Json
@@ -23,12 +24,14 @@ ORDERINGS: dict[str, Callable[[Any, Any], bool]] = {
     ">": operator.gt,
     ">=": operator.ge,
 }
+SOURCES = ("argument", "before", "fact")
 _ANY_TIME = datetime.fromtimestamp(0, UTC)  # For comparisons that don't look at the clock.
 
 
 class Condition(Definition):
     argument: Text | None = None
     before: Text | None = None
+    fact: Text | None = None
     op: Operator
     value: Json
 
@@ -40,8 +43,8 @@ class Condition(Definition):
 
     @model_validator(mode="after")
     def _can_be_evaluated(self) -> Self:
-        if (self.argument is None) == (self.before is None):
-            raise ValueError("give either `argument` or `before`")
+        if sum(getattr(self, source) is not None for source in SOURCES) != 1:
+            raise ValueError("give one of `argument`, `before` and `fact`")
         kind = _kind(self.value)
         if self.op in ORDERINGS and kind not in ("number", "str"):
             raise ValueError(f"{self.op} takes a number or text")
@@ -55,11 +58,17 @@ class Condition(Definition):
             read_duration(self.value)
         return self
 
-    def holds(self, arguments: Json, before: Json, now: datetime) -> bool | None:
-        source = arguments if self.argument else before
+    @property
+    def subject(self) -> tuple[str, str]:
+        """Where it looks, and the path that it follows there."""
+        return next((source, path) for source in SOURCES if (path := getattr(self, source)))
+
+    def holds(self, arguments: Json, material: Material, now: datetime) -> bool | None:
+        name, path = self.subject
+        source = {"argument": arguments, "before": material.before, "fact": material.facts}[name]
         if source is None:
             return None
-        found = lookup(source, self.argument or self.before or "")
+        found = lookup(source, path)
         if self.op == "exists":
             return (found is not MISSING) is self.value
         return None if found is MISSING else _compare(self.op, found, self.value, now)
@@ -68,7 +77,7 @@ class Condition(Definition):
 def contradict(conditions: Sequence[Condition]) -> bool:
     """Whether two of them plainly can't both hold, such as `> 500` and `< 100`."""
     return any(
-        (one.argument, one.before) == (other.argument, other.before) and _excludes(one, other)
+        one.subject == other.subject and _excludes(one, other)
         for one, other in itertools.permutations(conditions, 2)
     )
 

@@ -7,8 +7,8 @@ from pydantic import Field
 from agents.definitions import Count, Definition, Duration, Flag, Level, OneOrMore, Text
 from approvals.policy.call import Call
 from approvals.policy.conditions import Condition, all_hold, negate
+from approvals.policy.material import Material
 from approvals.policy.patterns import any_matches
-from audit.values import Json
 
 DEFAULT_GROUP = "reviewers"
 
@@ -52,15 +52,19 @@ class Rule(Definition):
             )
         )
 
-    def applies(self, call: Call, before: Json, now: datetime) -> bool | None:
+    def applies(self, call: Call, material: Material, now: datetime) -> bool | None:
         """Whether all but `targets` fits the call; None if a condition leaves that open."""
         if not self.covers(call.agent, call.tool, call.level, call.environment):
             return False
-        when = all_hold(each.holds(call.arguments, before, now) for each in self.when)
+        when = all_hold(each.holds(call.arguments, material, now) for each in self.when)
         if not self.unless:
             return when
-        lifted = all_hold(each.holds(call.arguments, before, now) for each in self.unless)
+        lifted = all_hold(each.holds(call.arguments, material, now) for each in self.unless)
         return all_hold([when, negate(lifted)])
+
+    def paths(self, source: str) -> list[str]:
+        """What its conditions test of `argument`, `before` or `fact`."""
+        return [path for each in self.when + self.unless if (path := getattr(each, source))]
 
     def reaches(self, target: str | None) -> bool:
         if not self.targets:

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 
 from approvals.policy.call import Call
+from approvals.policy.material import NO_MATERIAL, Material
 from approvals.policy.quorum import Requirement
 from approvals.policy.rules import Effect, Rule
 from audit.sentences import Sentence, joined
-from audit.values import Json
 
 
 @dataclass(frozen=True)
@@ -27,13 +27,15 @@ class Verdict:
         return min(rule.start_within for rule in self.rules)
 
 
-def decide(call: Call, rules: Iterable[Rule], *, before: Json = None, now: datetime) -> Verdict:
+def decide(
+    call: Call, rules: Iterable[Rule], *, material: Material = NO_MATERIAL, now: datetime
+) -> Verdict:
     matched: dict[str, Rule] = {}
     doubtful: set[str] = set()
     targets: list[str | None] = [*dict.fromkeys(call.targets)] or [None]
     covered: set[str | None] = set()
     for rule in rules:
-        applies = rule.applies(call, before, now)
+        applies = rule.applies(call, material, now)
         if applies is False or (applies is None and rule.effect == Effect.ALLOW):
             continue
         if reached := [target for target in targets if rule.reaches(target)]:

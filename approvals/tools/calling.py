@@ -12,6 +12,7 @@ from approvals.models.masking import Mask
 from approvals.policy import admission, templates
 from approvals.policy.call import Call
 from approvals.policy.denial import Denied
+from approvals.policy.material import Material
 from approvals.tools.connector import MAX_RESULT, Invocation, Outcome
 from approvals.tools.tool import Tool
 from audit import values
@@ -52,6 +53,13 @@ def classify(tool: Tool, outcome: Outcome) -> Outcome:
         return outcome
     reason = outcome.reason if outcome.raised else Sentence("The tool answered with an error.")
     return replace(outcome, status=Status.FAILED, reason=reason)
+
+
+def gather(tool: Tool, call: Call, tools: Mapping[str, Tool]) -> Material:
+    """Raises `Denied`."""
+    before = read_target(tool, call, tools)
+    seconds = tool.deadline.total_seconds()
+    return Material(before, tool.facts and tool.facts.compute(call.arguments, before, seconds))
 
 
 def read_target(tool: Tool, call: Call, tools: Mapping[str, Tool]) -> Json:

@@ -5,6 +5,7 @@ from approvals.models.preview import Change, Preview, Rollback
 from approvals.policy import templates
 from approvals.policy.call import Call
 from approvals.policy.denial import Denied
+from approvals.policy.material import Material
 from approvals.policy.templates import MISSING, lookup
 from approvals.tools.connector import Invocation
 from approvals.tools.tool import Reference, Tool
@@ -15,7 +16,8 @@ from audit.values import Json
 NAMED_TARGETS = 3  # In the summary. The page lists them all.
 
 
-def build(tool: Tool, call: Call, before: Json, max_items: int | None) -> Preview:
+def build(tool: Tool, call: Call, material: Material, max_items: int | None) -> Preview:
+    before = material.before
     mask = Mask.of(call.arguments, tool.secret)
     changes = [
         _change(field, MISSING if before is None else before.get(field, MISSING), new, tool, mask)
@@ -35,6 +37,7 @@ def build(tool: Tool, call: Call, before: Json, max_items: int | None) -> Previe
         if isinstance(tool.changes, str)
         else list(tool.changes or ()),
         shown=mask.members(_present(_shown(tool, before))),
+        facts=mask.members(material.facts or {}),
         outbound=mask.members(_present(outbound)),
         destination=mask.text(tool.connector.destination(invocation)) if tool.connector else None,
         rollback=_rollback(tool, call, mask),
@@ -60,13 +63,14 @@ def new_values(tool: Tool, call: Call) -> dict[str, Json]:
     return fields
 
 
-def moved(tool: Tool, call: Call, then: Json, now: Json) -> list[Change]:
+def moved(tool: Tool, call: Call, then: Material, now: Material) -> list[Change]:
     """The fields that the preview rested on and that differ between two reads."""
     mask = Mask.of(call.arguments, tool.secret)
     old, new = (
-        {field: before.get(field, MISSING) for field in new_values(tool, call)}
+        {field: before.get(field, MISSING) for field in new_values(tool, call) if tool.read}
         | _shown(tool, before)
-        for before in (then, now)
+        | {f"{name} (fact)": value for name, value in (facts or {}).items()}
+        for before, facts in ((each.before, each.facts) for each in (then, now))
     )
     changes = (
         _change(field, old.get(field, MISSING), new.get(field, MISSING), tool, mask)

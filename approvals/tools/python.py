@@ -104,6 +104,19 @@ class Python(Connector):
             )
         return Outcome(Status.SUCCEEDED, Sentence("The tool returned."), _storable(result))
 
+    def apply(self, *arguments: Json) -> object:
+        """Call it with copies of these, by position. What it raises is passed on."""
+        result = self._load()(*map(_with_floats, arguments))
+        return asyncio.run(result) if inspect.iscoroutine(result) else result
+
+    def check_takes(self, *names: str) -> None:
+        """Raise `ValueError` unless `apply` can give it that many arguments."""
+        self.check_setup()
+        try:
+            _signature(self._load()).bind(*names)
+        except TypeError:
+            raise ValueError(f"{self._path()} must take ({', '.join(names)})") from None
+
     def _load(self) -> Any:
         try:
             function = getattr(_module(self.module), self.function)

@@ -14,7 +14,9 @@ from pydantic import (
 from agents.definitions import Definition, Duration, Flag, OneOrMore, Text
 from approvals.policy import templates
 from approvals.policy.call import Signature, Target
+from approvals.policy.material import Material
 from approvals.tools.connector import Connector, FailedWhen, Implied
+from approvals.tools.facts import Facts
 from approvals.tools.http import Http
 from approvals.tools.python import Python
 from audit import values
@@ -62,6 +64,7 @@ class Tool(Signature):
     summary: Text | None = None
     run: Connectors | None = None
     read: Reference | None = None
+    facts: Facts | None = None
     changes: TextOrList | None = None
     show: OneOrMore[Text] = ()
     outbound: OneOrMore[Text] = ()
@@ -122,6 +125,7 @@ class Tool(Signature):
     @property
     def version(self) -> str:
         code = self.connector.code_hash() if self.connector else ""
+        code += self.facts.python.code_hash() if self.facts else ""
         return values.fingerprint([self.content_hash, code])[:16] if code else self.content_hash
 
     @property
@@ -132,6 +136,11 @@ class Tool(Signature):
     @property
     def lease(self) -> timedelta:
         return self.deadline + LEASE_MARGIN if self.run else self.deadline
+
+    def ungathered(self, material: Material) -> list[str]:
+        """The sources of conditions that a real call would have, and this material lacks."""
+        sources = {"before": (self.read, material.before), "fact": (self.facts, material.facts)}
+        return [name for name, (means, value) in sources.items() if means and value is None]
 
     def described_schema(self) -> dict[str, Json]:
         """For models and forms. Arguments are checked against `input_schema` alone."""

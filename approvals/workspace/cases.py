@@ -51,12 +51,15 @@ def case_of(action: Action, workspace: Workspace) -> Case:
         agent=action.agent,
         tool=action.tool,
         arguments=action.arguments,
-        before=_tested_part(action, workspace),
+        before=_tested_part(action.before, "before", action.tool, workspace),
+        facts=_tested_part(action.facts, "fact", action.tool, workspace),
         on_behalf_of=action.on_behalf_of,
         expect=Effect(action.verdict),
         **action.declared,
     )
-    masked = mask.members({key: getattr(real, key) for key in ("before", "target", "on_behalf_of")})
+    masked = mask.members(
+        {key: getattr(real, key) for key in ("before", "facts", "target", "on_behalf_of")}
+    )
     hidden = mask.members(real.arguments)
     for arguments in (hidden, {key: hidden[key] for key in hidden if key not in paths}):
         case = Case.model_validate(real.content() | masked | {"arguments": arguments})
@@ -80,16 +83,15 @@ def _mask(action: Action, paths: set[str]) -> Mask:
     return Mask([*secrets, *(value for value in replaced if value is not MISSING)])
 
 
-def _tested_part(action: Action, workspace: Workspace) -> Json:
-    """Of the target as read, only what rules test. Nobody has said what in the rest is secret."""
+def _tested_part(gathered: Json, source: str, tool: str, workspace: Workspace) -> Json:
+    """Of the material, only what rules test. Nobody has said what in the rest is secret."""
     paths = [
-        condition.before
+        path
         for rule in workspace.rules
-        if not rule.tools or any_matches(rule.tools, action.tool)
-        for condition in rule.when + rule.unless
-        if condition.before
+        if not rule.tools or any_matches(rule.tools, tool)
+        for path in rule.paths(source)
     ]
-    return _pruned(action.before, [path.split(".") for path in paths]) if paths else None
+    return _pruned(gathered, [path.split(".") for path in paths]) if paths else None
 
 
 def _pruned(value: Json, paths: list[list[str]]) -> Json:

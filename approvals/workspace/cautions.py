@@ -86,8 +86,10 @@ def _of_rule(
     if rule.unless and all(each in rule.when for each in rule.unless):
         yield Sentence("It is lifted whenever its conditions hold.")
     is_read = any(workspace.tools[tool].read for tool, _reach in covered)
-    if not is_read and any(each.before for each in rule.when + rule.unless):
+    if not is_read and rule.paths("before"):
         yield Sentence("It tests the target as read, but none of its tools reads its target.")
+    if rule.paths("fact") and not any(workspace.tools[tool].facts for tool, _reach in covered):
+        yield Sentence("It tests a fact, but none of its tools has facts.")
     if any(rule.effect_on(reach.level) == Effect.APPROVAL for _tool, reach in covered):
         yield from _of_quorum(rule, group_sizes.get(rule.reviewers, 0))
 

@@ -13,16 +13,16 @@ from approvals.policy.admission import admit, may_ask_for
 from approvals.policy.call import Call, Declared, Request, Signature
 from approvals.policy.cases import Case
 from approvals.policy.denial import Denied
+from approvals.policy.material import Material
 from approvals.policy.reach import Reach
 from approvals.policy.rules import Effect, Rule
 from approvals.policy.shifts import Shift, shift
 from approvals.policy.verdict import Verdict, decide
 from approvals.workspace.schema import Problem, Workspace
 from audit import values
-from audit.values import Json
 
 MAX_ACTIONS = 10_000
-COLUMNS = ("id", "agent", "tool", "arguments_text", "declared", "on_behalf_of", "before")
+COLUMNS = ("id", "agent", "tool", "arguments_text", "declared", "on_behalf_of", "before", "facts")
 
 
 @dataclass(frozen=True)
@@ -61,16 +61,16 @@ class Table:
         except Exception as error:
             return _unjudged(error)
 
-    def decide(self, call: Call | Verdict, before: Json, now: datetime) -> Verdict:
+    def decide(self, call: Call | Verdict, material: Material, now: datetime) -> Verdict:
         if isinstance(call, Verdict):
             return call
         try:
-            return decide(call, self.basis(call.agent, call.tool).rules, before=before, now=now)
+            return decide(call, self.basis(call.agent, call.tool).rules, material=material, now=now)
         except Exception as error:
             return _unjudged(error)
 
     def verdict(self, case: Case) -> Verdict:
-        return self.decide(self.admit(case.request), case.before, timezone.now())
+        return self.decide(self.admit(case.request), case.material, timezone.now())
 
 
 def _unjudged(error: Exception) -> Verdict:
@@ -90,7 +90,7 @@ def failed_tests(workspace: Workspace) -> Iterator[Problem]:
 class Replay:
     count: int
     shifts: dict[Shift, list[UUID]]  # Looser first; in each, the newest action first.
-    unread: int  # Denied before their target was read, so that `before` is unknown.
+    unread: int  # Judged without the `before` or the facts that the draft would gather.
 
 
 def replay(today: Workspace, draft: Workspace) -> Replay:
@@ -99,16 +99,16 @@ def replay(today: Workspace, draft: Workspace) -> Replay:
     shifts: defaultdict[Shift, list[UUID]] = defaultdict(list)
     rows = Action.objects.order_by("-created_at", "-id").values_list(*COLUMNS, "created_at")
     count = unread = 0
-    for id, agent, tool, text, declared, person, before, at in rows[:MAX_ACTIONS].iterator(500):
+    for id, agent, tool, text, declared, person, *read, at in rows[:MAX_ACTIONS].iterator(500):
         count += 1
         was, would_be = old.basis(agent, tool), new.basis(agent, tool)
         if was == would_be:
             continue
         request = Request(agent, tool, values.load(text), Declared(**declared), person)
-        call = old.admit(request)
+        call, material = old.admit(request), Material(*read)
         again = call if was.signature == would_be.signature else new.admit(request)
-        if moved := shift(old.decide(call, before, at), new.decide(again, before, at)):
+        if moved := shift(old.decide(call, material, at), new.decide(again, material, at)):
             shifts[moved].append(id)
-        unread += before is None and isinstance(again, Call) and bool(draft.tools[tool].read)
+        unread += isinstance(again, Call) and bool(draft.tools[tool].ungathered(material))
     ordered = sorted(shifts, key=lambda each: (not each.is_looser, each.new, each.old))
     return Replay(count, {each: shifts[each] for each in ordered}, unread)

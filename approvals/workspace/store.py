@@ -140,6 +140,11 @@ def _broken_connectors(workspace: Workspace) -> Iterator[Problem]:
                 connector.check_setup()
             except ValueError as error:
                 yield Problem(("tools", name, "run", kind), str(error))
+        if tool.facts:
+            try:
+                tool.facts.python.check_takes("arguments", "before")
+            except ValueError as error:
+                yield Problem(("tools", name, "facts", "python"), str(error))
 
 
 def _broken_endpoints(workspace: Workspace) -> Iterator[Problem]:

@@ -14,20 +14,29 @@ from ringi.commands.boot import boot
 @click.option(
     "--before", metavar="JSON", default="null", help="What reading the target would give."
 )
+@click.option("--facts", metavar="JSON", help="What the tool's facts function would return.")
 def explain(
-    agent: str, tool: str, arguments: str, target: str | None, on_behalf_of: str, before: str
+    agent: str,
+    tool: str,
+    arguments: str,
+    target: str | None,
+    on_behalf_of: str,
+    before: str,
+    facts: str | None,
 ) -> None:
     """Print the verdict that a call would get, and its rules. Nothing is submitted or called."""
     boot()
     from approvals.lifecycle import explain as explaining
     from approvals.policy.call import Declared, Request
+    from approvals.policy.material import Material
     from approvals.web.text import marked
     from approvals.workspace import store
     from audit import values
 
     try:
         values.check([agent, tool, target, on_behalf_of])
-        parsed, read = explaining.read_arguments(arguments), values.parse(before)
+        parsed = explaining.read_arguments(arguments)
+        read = Material(values.parse(before), explaining.read_arguments(facts) if facts else None)
     except values.BadValue as error:
         raise click.ClickException(f"The call can't be read: {error}") from None
     request = Request(agent, tool, parsed, Declared(target=target), on_behalf_of)
@@ -38,5 +47,7 @@ def explain(
     lines += [("needs", f"{quorum} from {group}") for group, quorum in explanation.needs]
     for label, text in lines:
         click.echo(f"{label:9}{marked(text)}")
-    if explanation.lacks_before:
+    if "before" in explanation.lacks:
         click.echo("Warning: a rule tests the target, which was not read. Give --before.", err=True)
+    if "fact" in explanation.lacks:
+        click.echo("Warning: a rule tests a fact, and none was computed. Give --facts.", err=True)

@@ -18,7 +18,11 @@ from approvals.workspace.schema import Invalid, Workspace
 from audit import values
 from audit.values import Json
 
-SOURCES = {"argument": gettext_lazy("Argument"), "before": gettext_lazy("Target as read")}
+SOURCES = {
+    "argument": gettext_lazy("Argument"),
+    "before": gettext_lazy("Target as read"),
+    "fact": gettext_lazy("Fact"),
+}
 EFFECTS = {
     Effect.ALLOW: gettext_lazy("Allow: run without asking"),
     Effect.APPROVAL: gettext_lazy("Approval: hold for a person"),

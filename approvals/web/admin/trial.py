@@ -9,6 +9,7 @@ from django.utils.translation import gettext_lazy as _
 
 from approvals.lifecycle.explain import explain
 from approvals.policy.call import Declared, Request
+from approvals.policy.material import Material
 from approvals.web.admin.gate import admin_page
 from approvals.web.admin.json_field import JsonObject
 from approvals.web.frame import reader
@@ -30,6 +31,10 @@ class CallForm(forms.Form):
     before = JsonObject(
         label=_("The target as it would be read"),
         help_text=_("As JSON, for rules that test it. Trying a call reads nothing."),
+    )
+    facts = JsonObject(
+        label=_("The facts as they would be computed"),
+        help_text=_("As JSON, for rules that test them. Trying a call computes none."),
     )
 
     def __init__(self, workspace: Workspace, *args: Any, **kwargs: Any) -> None:
@@ -54,7 +59,7 @@ def try_call(request: HttpRequest) -> HttpResponse:
     form = CallForm(working, request.GET if is_sent else None, initial=request.GET.dict())
     context: dict[str, Any] = {"form": form, "can_try": working.agents and working.tools}
     if form.is_valid():
-        call = form.request(), form.cleaned_data["before"]
+        call = form.request(), Material(form.cleaned_data["before"], form.cleaned_data["facts"])
         context["today"] = today = explain(saved, *call)
         if working is not saved and (drafted := explain(working, *call)).verdict != today.verdict:
             context["drafted"] = drafted

@@ -1,0 +1,17 @@
+"""What the server gathers about a call before the policy decides. The agent sees none of it."""
+
+from dataclasses import dataclass
+from typing import Final
+
+from audit.values import Json
+
+
+@dataclass(frozen=True)
+class Material:
+    """None stands for what was not gathered, on which no condition can be evaluated."""
+
+    before: Json = None
+    facts: dict[str, Json] | None = None
+
+
+NO_MATERIAL: Final = Material()

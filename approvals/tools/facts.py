@@ -1,0 +1,60 @@
+"""A tool's facts: what the operator's code works out about a call, for rules and the reviewer."""
+
+import logging
+import traceback
+
+from agents import deadline
+from agents.definitions import Definition
+from approvals.policy.denial import Denied
+from approvals.tools.connector import MAX_RESULT
+from approvals.tools.python import Python
+from audit import values
+from audit.sentences import Sentence
+from audit.values import Json
+
+MAX_SECONDS = 30
+MAX_MESSAGE = 1000
+logger = logging.getLogger(__name__)
+
+
+class Refused(Denied):
+    """The function's own answer, where any other `Denied` is a fault that may pass."""
+
+
+class Facts(Definition):
+    python: Python
+
+    def compute(self, arguments: dict[str, Json], before: Json, seconds: float) -> dict[str, Json]:
+        """Raises `Denied`."""
+        seconds = min(seconds, MAX_SECONDS)
+        future = deadline.attempt(
+            lambda: values.coerce(self.python.apply(arguments, before)), seconds
+        )
+        if not future.done():
+            raise Denied(
+                Sentence(
+                    "The facts were not computed in %(seconds)s seconds.", seconds=f"{seconds:g}"
+                )
+            )
+        if error := future.exception():
+            raise self._denial(error) from None
+        facts = future.result()
+        if not isinstance(facts, dict):
+            raise Denied(Sentence("The facts function did not return a dict."))
+        if len(values.dump(facts).encode()) > MAX_RESULT:
+            raise Denied(Sentence("The facts are larger than 1 MiB."))
+        return facts
+
+    def _denial(self, error: BaseException) -> Denied:
+        """An exception's text may quote the target or a secret, so only `for_model` is repeated."""
+        message = getattr(error, "for_model", None)
+        if isinstance(message, str) and message.strip():
+            cut = message[:MAX_MESSAGE] + "…" * (len(message) > MAX_MESSAGE)
+            return Refused(Sentence("The call was refused: %(why)s", why=values.storable(cut)))
+        name, frames = type(error).__name__, "".join(traceback.format_tb(error.__traceback__))
+        logger.error("The facts function %s raised %s\n%s", self.python.outline(), name, frames)
+        return Denied(
+            Sentence(
+                "The facts could not be computed (%(error)s). The server log has more.", error=name
+            )
+        )
