@@ -127,6 +127,11 @@ class PreviewReply(BaseModel):
         )
 
 
+class FlagReply(BaseModel):
+    check: str
+    detail: str
+
+
 class ActionReply(BaseModel):
     id: UUID
     run_id: str
@@ -144,6 +149,7 @@ class ActionReply(BaseModel):
     expires_at: datetime | None
     decisions: list[DecisionReply]
     result: Any
+    flags: list[FlagReply]
     review_url: str
     preview: PreviewReply | None = Field(None, description="For people only.")
 
@@ -175,6 +181,7 @@ class ActionReply(BaseModel):
                 for vote in (action.decisions.all() if action.requirements_data else ())
             ],
             result=action.result,
+            flags=[FlagReply(check="output_schema", detail=action.misfit)] if action.misfit else [],
             review_url=settings.PUBLIC_URL + reverse("action", args=[action.pk]),
         )
         if not isinstance(caller, AgentCaller):
@@ -185,11 +192,6 @@ class ActionReply(BaseModel):
 class ActionPage(BaseModel):
     items: list[ActionReply]
     next: str | None
-
-
-class FlagReply(BaseModel):
-    check: str
-    detail: str
 
 
 class ReceiptLine(BaseModel):

@@ -8,7 +8,7 @@ from uuid import UUID
 from django.db import transaction
 from django.utils import timezone
 
-from approvals.lifecycle import outcomes, target_locks, transitions
+from approvals.lifecycle import outcomes, read_back, target_locks, transitions
 from approvals.lifecycle.claim import claim, outdated, was_claimed
 from approvals.lifecycle.freeze import is_frozen
 from approvals.models import Action, Status
@@ -91,7 +91,7 @@ def _try(action: Action) -> None:
     call = admission.resolve(action.request, tool)
 
     def record(outcome: Outcome) -> None:
-        _record(action, calling.classify(tool, outcome))
+        _record(action, read_back.with_after(action, call, calling.classify(tool, outcome)))
 
     record(calling.invoke(tool, call, str(action.pk), on_late=record))
 

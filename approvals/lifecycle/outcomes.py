@@ -7,7 +7,8 @@ from django.utils import timezone
 
 from approvals.lifecycle import target_locks, transitions
 from approvals.lifecycle.errors import Conflict, NotYours, Unacceptable
-from approvals.models import Action, AgentCaller, Status, User, access
+from approvals.models import Action, AfterState, AgentCaller, Status, User, access
+from approvals.policy import schemas
 from approvals.policy.rules import DEFAULT_GROUP
 from approvals.tools import calling
 from approvals.tools.connector import Outcome
@@ -102,10 +103,20 @@ def _keep(action: Action, outcome: Outcome) -> None:
     mask = action.mask
     action.result = calling.fit_for_storage(mask.value(outcome.result))
     action.receipt = calling.fit_for_storage(mask.value(outcome.receipt))
+    if outcome.after is not None:
+        AfterState.objects.update_or_create(action=action, defaults={"content": outcome.after})
+
+
+def _check_result(action: Action, outcome: Outcome) -> None:
+    """A misfit is only flagged: the call took effect, and a failure would invite a repeat."""
+    schema = store.as_of(action.workspace_version).tools[action.tool].output_schema
+    if schema and outcome.status == Status.SUCCEEDED and not action.settled_by:
+        action.misfit = transitions.fit_to_show(action, schemas.misfit(schema, outcome.result))
 
 
 def _conclude(action: Action, outcome: Outcome, actor: Actor) -> None:
     _keep(action, outcome)
+    _check_result(action, outcome)
     action.ended_at = action.ended_at or timezone.now()
     action.lease_until = None
     target_locks.release(action)

@@ -31,9 +31,9 @@ def _result(action: Action) -> Result:
 
 
 def _notes(action: Action) -> list[str]:
+    notes = [f"{action.misfit} The call itself succeeded."] if action.misfit else []
     if not action.requirements:
-        return []
-    notes = []
+        return notes
     if editors := dict.fromkeys(each.edited_by for each in action.revisions.exclude(edited_by="")):
         ran = values.dump(action.shown_arguments)
         notes.append(f"{' and '.join(editors)} edited your arguments. What ran was: {ran}")

@@ -56,7 +56,7 @@ def move(action: Action, status: Status, reason: str, actor: Actor, **details: J
 def set_status(action: Action, status: Status, reason: str, actor: Actor, **details: Json) -> None:
     if status not in NEXT.get(action.status, ()):
         raise RuntimeError(f"An action can't go from {action.status} to {status}")
-    action.status, action.reason = status, with_parts(action.mask.text(reason), _shortened)
+    action.status, action.reason = status, fit_to_show(action, reason)
     action.changed_at = timezone.now()
     is_ours_to_run = status == Status.APPROVED and action.is_server_run
     action.due_at = action.changed_at if is_ours_to_run else None
@@ -69,6 +69,10 @@ def set_status(action: Action, status: Status, reason: str, actor: Actor, **deta
         waiting = action.run.actions.filter(status=Status.APPROVED, is_server_run=True)
         for next_id in waiting.order_by("position").values_list("pk", flat=True)[:1]:
             wake.on_commit(wake.EXECUTE, next_id)
+
+
+def fit_to_show(action: Action, text: str) -> str:
+    return with_parts(action.mask.text(text), _shortened)
 
 
 def _shortened(part: str) -> str:

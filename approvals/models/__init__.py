@@ -1,4 +1,5 @@
 from approvals.models.action import Action, Revision, Status
+from approvals.models.after_state import AfterState
 from approvals.models.decision import Choice, Decision
 from approvals.models.draft import Draft
 from approvals.models.freeze import Freeze
@@ -12,6 +13,7 @@ from approvals.models.workspace import AppliedSection, WorkspaceVersion
 
 __all__ = [
     "Action",
+    "AfterState",
     "AgentCaller",
     "AppliedSection",
     "Caller",

@@ -142,6 +142,7 @@ class Action(Proposal):
     ended_at = models.DateTimeField(null=True)
     result = ExactJSONField(null=True)
     receipt = ExactJSONField(null=True)
+    misfit = SentenceField(default=str)  # Set if the result doesn't fit `output_schema`.
     settled_by = models.TextField(blank=True)  # The person who said what came of an `unknown`.
     contradiction = models.TextField(blank=True)  # Set if a late result said otherwise.
 
@@ -179,6 +180,11 @@ class Action(Proposal):
         """A read or a draft leaves nothing to undo, whatever its definition says."""
         preview = self.preview
         return self.changes_things and preview is not None and preview.is_irreversible
+
+    @property
+    def after(self) -> Json:
+        """The target as the call left it, unmasked, or None if that isn't known."""
+        return self.after_state.content if hasattr(self, "after_state") else None
 
     @property
     def is_overdue(self) -> bool:

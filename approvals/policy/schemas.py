@@ -1,4 +1,4 @@
-"""JSON Schema for arguments: exact numbers, no fetched `$ref`, and no unbounded pattern."""
+"""JSON Schema for arguments and results: exact numbers, no fetched `$ref`, no unbounded pattern."""
 
 from collections.abc import Hashable, Iterator
 from fractions import Fraction
@@ -182,19 +182,36 @@ def conform(schema: dict[str, Json], arguments: dict[str, Json]) -> dict[str, Js
     """The arguments with the schema's defaults filled in, if they then fit it."""
     filled: dict[str, Json] = _with_defaults(schema, schema, arguments)
     try:
-        error = best_match(_validator(schema).iter_errors(filled))
+        problem = _problem(schema, filled)
     except TimeoutError:
         raise Denied(
             Sentence("A pattern in the tool's schema takes too long on these arguments.")
         ) from None
     except RecursionError:
         raise Denied(Sentence("The tool's schema refers to itself without end.")) from None
+    if problem:
+        raise Denied(Sentence("The arguments don't fit the schema: %(problem)s.", problem=problem))
+    return filled
+
+
+def misfit(schema: dict[str, Json], result: Json) -> str:
+    """Why a result doesn't fit an `output_schema`, or nothing if it does."""
+    try:
+        problem = _problem(schema, result)
+    except (TimeoutError, RecursionError):
+        return Sentence("The result could not be checked against the tool's output schema.")
+    return problem and Sentence(
+        "The result doesn't fit the tool's output schema: %(problem)s.", problem=problem
+    )
+
+
+def _problem(schema: dict[str, Json], value: Json) -> str:
+    error = best_match(_validator(schema).iter_errors(value))
     if error is None:
-        return filled
+        return ""
     where = ".".join(map(str, error.absolute_path))
     message = error.message
     if isinstance(error.instance, str | list | dict):  # Once escaped, a secret can't be masked.
         message = message.replace(repr(error.instance), "the value", 1)
     message = regex.sub(r"Decimal\('([^']*)'\)", r"\1", message)
-    problem = f"{where}: {message}" if where else message
-    raise Denied(Sentence("The arguments don't fit the schema: %(problem)s.", problem=problem))
+    return f"{where}: {message}" if where else message

@@ -4,6 +4,7 @@ from datetime import timedelta
 from typing import Annotated, Any, Self
 
 from pydantic import (
+    AfterValidator,
     Discriminator,
     SerializerFunctionWrapHandler,
     Tag,
@@ -12,7 +13,7 @@ from pydantic import (
 )
 
 from agents.definitions import Definition, Duration, Flag, OneOrMore, Text
-from approvals.policy import templates
+from approvals.policy import schemas, templates
 from approvals.policy.call import Signature, Target
 from approvals.policy.material import Material
 from approvals.tools.connector import Connector, FailedWhen, Implied
@@ -73,6 +74,7 @@ class Tool(Signature):
     idempotent: Flag = False
     timeout: Duration | None = None
     failed_when: FailedWhen = FailedWhen()
+    output_schema: Annotated[dict[str, Json], AfterValidator(schemas.check_schema)] = {}
 
     @model_validator(mode="after")
     def _takes_what_is_implied(self) -> Self:

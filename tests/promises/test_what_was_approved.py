@@ -171,7 +171,7 @@ def test_writes_to_other_fields_of_one_target_run_in_turn_without_a_second_revie
     assert agent.action(other, wait=0.5)["status"] == "approved"
     release.set()
     agent.until(other, "succeeded")
-    assert [request.method for request in desk.requests] == ["GET", "PATCH", "GET", "PATCH"]
+    assert [request.method for request in desk.requests] == ["GET", "PATCH", "GET"] * 2
     assert events(other).count("pending") == 1
 
 
