@@ -116,14 +116,18 @@ class PreviewReply(BaseModel):
     def of(cls, preview: Preview) -> Self:
         rollback = preview.rollback
         moved = [f"{change.field} changed since the last review." for change in preview.moved]
+        cut = ["The diff is cut. The review page has all of it."] if preview.excerpt_is_cut else []
         return cls(
             summary=preview.summary,
-            diff=[ChangeReply(**change.model_dump(exclude={"kind"})) for change in preview.diff],
+            diff=[
+                ChangeReply(**change.model_dump(exclude={"kind"}))
+                for change in (*preview.diff, *preview.excerpt)
+            ],
             items=preview.items,
             outbound=preview.outbound,
             rollback=rollback.description if rollback.kind in ("tool", "manual") else rollback.kind,
             on_repeat=preview.on_repeat,
-            warnings=[*moved, *preview.warnings],
+            warnings=[*moved, *preview.warnings, *cut],
         )
 
 

@@ -14,12 +14,13 @@ from approvals.lifecycle.freeze import is_frozen
 from approvals.lifecycle.judge import Judgement, judge, revise
 from approvals.lifecycle.withdraw import expire_locked
 from approvals.models import Action, AgentCaller, Status
-from approvals.policy import admission, quorum
+from approvals.models.snapshot import Altered
+from approvals.policy import quorum
 from approvals.policy.denial import Denied
-from approvals.policy.material import Material
 from approvals.policy.rules import Effect
-from approvals.tools import calling, preview
+from approvals.tools import preview, reading
 from approvals.tools.facts import Refused
+from approvals.tools.reading import Reading
 from approvals.workspace import store
 from approvals.workspace.schema import Workspace
 from audit import log
@@ -29,6 +30,8 @@ from audit.sentences import Sentence, joined
 
 MAX_MOVES = 3
 MAX_READ_FAILURES = 3
+MOVED_TOO_OFTEN = Sentence("The target changed after approval %(most)s times.", most=MAX_MOVES)
+ALTERED = Sentence("What is stored is not what was approved: the digest differs.")
 
 
 def claim_as_agent(action: Action, *, claim_key: str = "") -> Action:
@@ -115,14 +118,15 @@ def outdated(action: Action, workspace: Workspace) -> str | None:
     return None
 
 
-def _read_again(action: Action) -> Material | Denied | None:
+def _read_again(action: Action) -> Reading | Denied | None:
     """The target now; None where the claim is bound to fail, and so nothing should be read."""
     workspace = store.current().workspace
     if action.is_overdue or action.digest != action.compute_digest() or outdated(action, workspace):
         return None
-    tool = workspace.tools[action.tool]
     try:
-        return calling.gather(tool, admission.resolve(action.request, tool), workspace.tools)
+        return reading.read_again(action, workspace.tools)
+    except Altered:
+        return Refused(ALTERED)
     except Denied as failure:
         return failure
 
@@ -141,7 +145,7 @@ def _tampering(action: Action, expected: tuple[str, ...] = ("action.approved",))
         return Sentence("The audit log holds no approval of this action that is still unused.")
     approved = last.details["digest"], last.details["approved_by"]
     if approved != (action.compute_digest(), action.approved_by):
-        return Sentence("What is stored is not what was approved: the digest differs.")
+        return ALTERED
     # The call is made with the definitions that the row points to, which the digest leaves out.
     return outdated(action, store.as_of(action.workspace_version))
 
@@ -180,30 +184,42 @@ def _count_read_failure(action: Action, failure: Denied) -> None:
     action.save(update_fields=["read_failures", "reason", "due_at"])
 
 
-def _stands(action: Action, workspace: Workspace, material: Material) -> bool:
+def _stands(action: Action, workspace: Workspace, now: Reading) -> bool:
     """Whether the approval covers the target as it is now. If not, the action is judged afresh."""
     tool = workspace.tools[action.tool]
-    if tool.read is None and tool.facts is None:
+    if tool.read is None and tool.facts is None and not tool.inspects:
         return True
-    fresh = judge(workspace, action.request, material)
+    fresh = judge(workspace, action.request, now)
     if fresh.verdict.effect == Effect.DENY or fresh.call is None or fresh.preview is None:
         reason = joined(
             Sentence("The target has changed, and the call is now denied."), fresh.verdict.reason
         )
         transitions.move(action, Status.STALE, reason, SYSTEM)
         return False
-    moved = preview.moved(tool, fresh.call, action.material, material)
+    locked = action.targets
+    moved = preview.moved(tool, fresh.call, action.material, now.material)
+    moved += reading.moved(action, now)
     if moved or not quorum.is_met(fresh.verdict.requirements, _voters(action)):
         _review_again(
             action, replace(fresh, preview=fresh.preview.model_copy(update={"moved": moved}))
         )
-    return action.status == Status.APPROVED
+    return action.status == Status.APPROVED and action.targets == locked
+
+
+def give_back(action: Action, reason: str) -> None:
+    """The write found that the target had moved, and did nothing. The next claim reads it again."""
+    target_locks.release(action)
+    action.started_at, action.lease_until, action.tries = None, None, 0
+    if Event.objects.filter(action_id=action.pk, name="action.running").count() >= MAX_MOVES:
+        transitions.move(action, Status.STALE, MOVED_TOO_OFTEN, SYSTEM)
+    else:
+        reason = joined(reason, Sentence("It will be read again."))
+        transitions.move(action, Status.APPROVED, reason, SYSTEM)
 
 
 def _review_again(action: Action, judgement: Judgement) -> None:
     if action.requirements and action.revisions.filter(edited_by="").count() + 1 >= MAX_MOVES:
-        reason = Sentence("The target changed after approval %(most)s times.", most=MAX_MOVES)
-        transitions.move(action, Status.STALE, reason, SYSTEM)
+        transitions.move(action, Status.STALE, MOVED_TOO_OFTEN, SYSTEM)
         return
     revise(action, judgement)
     action.read_failures = 0

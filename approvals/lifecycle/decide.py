@@ -88,9 +88,8 @@ def edit(action: Action, *, reviewer: User, seen_digest: str, arguments: dict[st
     saved = store.current()
     if reason := outdated(action, saved.workspace):
         raise Unacceptable(joined(reason, Sentence("The agent has to propose it again.")))
-    request = _edited(
-        action, arguments, has_own_target=bool(saved.workspace.tools[action.tool].target)
-    )
+    has_own_target = action.preview is not None and action.preview.target_source == "server"
+    request = _edited(action, arguments, has_own_target=has_own_target)
     judgement = judge(saved.workspace, request)
     if judgement.verdict.effect == Effect.DENY:
         raise Unacceptable(action.mask.text(judgement.mask.text(judgement.verdict.reason)))

@@ -9,9 +9,10 @@ from django.db import transaction
 from django.utils import timezone
 
 from approvals.lifecycle import outcomes, read_back, target_locks, transitions
-from approvals.lifecycle.claim import claim, outdated, was_claimed
+from approvals.lifecycle.claim import ALTERED, claim, give_back, outdated, was_claimed
 from approvals.lifecycle.freeze import is_frozen
 from approvals.models import Action, Status
+from approvals.models.snapshot import Altered
 from approvals.policy import admission
 from approvals.tools import calling
 from approvals.tools.connector import Outcome
@@ -56,6 +57,8 @@ def _claim(action: Action) -> tuple[Action, bool]:
     tools, holder = store.current().workspace.tools, uuid.uuid4()
     read = tools[action.tool].read if action.tool in tools else None
     until = timezone.now() + (tools[read.tool].lease if read else LEASE_MARGIN)
+    if action.tool in tools and tools[action.tool].inspects:
+        until += tools[action.tool].deadline
     if not target_locks.take(action, holder, until):
         return action, False
     is_ours = False
@@ -93,7 +96,12 @@ def _try(action: Action) -> None:
     def record(outcome: Outcome) -> None:
         _record(action, read_back.with_after(action, call, calling.classify(tool, outcome)))
 
-    record(calling.invoke(tool, call, str(action.pk), on_late=record))
+    try:
+        state = action.load_state()
+    except Altered:
+        record(Outcome(Status.FAILED, ALTERED))
+    else:
+        record(calling.invoke(tool, call, str(action.pk), on_late=record, state=state))
 
 
 @transaction.atomic
@@ -106,7 +114,9 @@ def _record(tried: Action, outcome: Outcome) -> None:
     in_doubt = outcome.status == Status.UNKNOWN
     if in_doubt and (action.status != Status.RUNNING or action.tries != tried.tries):
         return  # It was settled or taken over meanwhile, and this says nothing new.
-    if in_doubt and may_retry(action):
+    if outcome.has_moved and not in_doubt and action.status == Status.RUNNING:
+        give_back(action, outcome.reason)
+    elif in_doubt and may_retry(action):
         # The sweep finds the lapsed lease, as it would after a crash.
         action.lease_until = timezone.now() + timedelta(seconds=action.tries / 2)
         action.reason = action.mask.text(

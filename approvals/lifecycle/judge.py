@@ -1,11 +1,11 @@
 """From a request to a verdict and its preview. It reads the target, and writes nothing."""
 
 import logging
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 from django.utils import timezone
 
-from approvals.models import Action, Revision, search
+from approvals.models import Action, Revision, Snapshot, search
 from approvals.models.action import Proposal
 from approvals.models.masking import MAX_SECRETS, Mask
 from approvals.models.preview import Preview
@@ -15,8 +15,9 @@ from approvals.policy.denial import Denied
 from approvals.policy.material import NO_MATERIAL, Material
 from approvals.policy.rules import Effect
 from approvals.policy.verdict import Verdict, decide
-from approvals.tools import calling, preview
-from approvals.tools.connector import Invocation
+from approvals.tools import calling, preview, reading
+from approvals.tools.reading import Reading
+from approvals.tools.tool import Tool
 from approvals.workspace.schema import Workspace
 from audit import values
 from audit.sentences import Sentence, with_parts
@@ -33,6 +34,8 @@ class Judgement:
     call: Call | None = None
     material: Material = NO_MATERIAL
     preview: Preview | None = None
+    state: Snapshot = field(default_factory=Snapshot)
+    exhibits: Snapshot = field(default_factory=Snapshot)
 
     @property
     def arguments(self) -> dict[str, Json]:
@@ -43,8 +46,12 @@ class Judgement:
         return Mask.of(self.arguments, self.secret_paths)
 
 
-def judge(workspace: Workspace, request: Request, material: Material | None = None) -> Judgement:
-    """Never raises: an error denies. Given `material`, it gathers none."""
+def judge(
+    workspace: Workspace, request: Request, material: Material | Reading | None = None
+) -> Judgement:
+    """Never raises: an error denies. Given `material`, it reads nothing."""
+    if material is None:
+        request = replace(request, resolved=None)  # An edit may lead to another target.
     tool = workspace.tools.get(request.tool)
     secret_paths = tool.secret if tool else ()
     reason: str
@@ -56,12 +63,14 @@ def judge(workspace: Workspace, request: Request, material: Material | None = No
         call = admission.admit(request, workspace.agents.get(request.agent), tool)
         assert tool is not None
         if tool.connector:
-            tool.connector.check(Invocation(call.arguments, call.template_values))
-        if material is None:
-            material = calling.gather(tool, call, workspace.tools)
-        verdict = decide(call, workspace.rules, material=material, now=timezone.now())
-        shown = preview.build(tool, call, material, verdict.max_items)
-        return Judgement(request, verdict, secret_paths, call, material, shown)
+            tool.connector.check(calling.invocation_of(tool, call))
+        if isinstance(material, Material):
+            material = Reading(request, material)
+        read = material or reading.read(request, workspace.tools)
+        if read.request != request:
+            call = admission.resolve(read.request, tool)
+        verdict = decide(call, workspace.rules, material=read.material, now=timezone.now())
+        return _previewed(tool, call, read, verdict)
     except Denied as denial:
         reason = with_parts(str(denial), values.storable)
     except Exception as error:
@@ -73,6 +82,18 @@ def judge(workspace: Workspace, request: Request, material: Material | None = No
     return Judgement(request, Verdict(Effect.DENY, reason), secret_paths, call)
 
 
+def _previewed(tool: Tool, call: Call, read: Reading, verdict: Verdict) -> Judgement:
+    shown = preview.build(tool, call, read.material, verdict.max_items)
+    judgement = Judgement(read.request, verdict, tool.secret, call, read.material, shown)
+    if read.found is None:
+        return judgement
+    shown = preview.with_inspection(shown, tool, read.found, judgement.mask)
+    if verdict.effect == Effect.DENY:  # Or a denied agent could fill the disk with snapshots.
+        return replace(judgement, preview=shown)
+    shown, exhibits = preview.with_exhibits(shown, read.found, read.since, judgement.mask)
+    return replace(judgement, preview=shown, state=read.state, exhibits=exhibits)
+
+
 def adopt(action: Action, judgement: Judgement) -> None:
     """Make a judgement the action's proposal. Requirements are only ever added to."""
     verdict = judgement.verdict
@@ -82,6 +103,9 @@ def adopt(action: Action, judgement: Judgement) -> None:
     target = judgement.call.target if judgement.call else judgement.request.declared.target
     action.target = judgement.mask.value(target)
     action.before, action.facts = judgement.material.before, judgement.material.facts
+    action.resolved = judgement.request.resolved and judgement.request.resolved.model_dump()
+    action.state_hash = judgement.state.hash
+    Snapshot.keep(action.pk, [judgement.state, judgement.exhibits])
     action.preview_data = judgement.preview and judgement.preview.model_dump()
     requirements = dict.fromkeys([*action.requirements, *verdict.requirements])
     action.requirements_data = [requirement.model_dump() for requirement in requirements]

@@ -128,6 +128,8 @@ class Migration(migrations.Migration):
                 ("target", audit.fields.ExactJSONField(null=True)),
                 ("before", audit.fields.ExactJSONField(null=True)),
                 ("facts", audit.fields.ExactJSONField(null=True)),
+                ("resolved", audit.fields.ExactJSONField(null=True)),
+                ("state_hash", models.TextField(blank=True)),
                 ("preview_data", audit.fields.ExactJSONField(null=True)),
                 ("rules", audit.fields.ExactJSONField(default=list)),
                 ("requirements_data", audit.fields.ExactJSONField(default=list)),
@@ -455,6 +457,8 @@ class Migration(migrations.Migration):
                 ("target", audit.fields.ExactJSONField(null=True)),
                 ("before", audit.fields.ExactJSONField(null=True)),
                 ("facts", audit.fields.ExactJSONField(null=True)),
+                ("resolved", audit.fields.ExactJSONField(null=True)),
+                ("state_hash", models.TextField(blank=True)),
                 ("preview_data", audit.fields.ExactJSONField(null=True)),
                 ("rules", audit.fields.ExactJSONField(default=list)),
                 ("requirements_data", audit.fields.ExactJSONField(default=list)),
@@ -496,6 +500,28 @@ class Migration(migrations.Migration):
             options={
                 "ordering": ("id",),
             },
+        ),
+        migrations.CreateModel(
+            name="Snapshot",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("hash", models.TextField()),
+                ("text", models.TextField()),
+                (
+                    "action",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="approvals.action",
+                    ),
+                ),
+            ],
         ),
         migrations.CreateModel(
             name="Token",
@@ -634,6 +660,12 @@ class Migration(migrations.Migration):
             model_name="savedreason",
             constraint=models.UniqueConstraint(
                 models.F("person"), models.F("text"), name="one_reason_each"
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="snapshot",
+            constraint=models.UniqueConstraint(
+                models.F("action"), models.F("hash"), name="snapshot_of_action"
             ),
         ),
         migrations.AddConstraint(

@@ -6,6 +6,7 @@ from approvals.models.freeze import Freeze
 from approvals.models.grant import Grant
 from approvals.models.notice import Notice, Outbox
 from approvals.models.saved_reason import SavedReason
+from approvals.models.snapshot import Snapshot
 from approvals.models.target_lock import TargetLock
 from approvals.models.token import AgentCaller, Caller, Token
 from approvals.models.user import User
@@ -26,6 +27,7 @@ __all__ = [
     "Outbox",
     "Revision",
     "SavedReason",
+    "Snapshot",
     "Status",
     "TargetLock",
     "Token",

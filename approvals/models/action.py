@@ -11,7 +11,8 @@ from agents.definitions import Level
 from agents.models import Run
 from approvals.models.masking import Mask
 from approvals.models.preview import Preview
-from approvals.policy.call import Declared, Request, listed
+from approvals.models.snapshot import Snapshot
+from approvals.policy.call import Declared, Request, Resolved, listed
 from approvals.policy.material import Material
 from approvals.policy.quorum import Requirement
 from audit import values
@@ -34,11 +35,12 @@ class Status(models.TextChoices):
 
 
 _NEVER_RAN = {Status.EXPIRED, Status.STALE, Status.CANCELLED}
+_NOT_MADE = {Status.APPROVED, Status.STALE}  # The write found that the target had moved.
 NEXT: dict[str, set[Status]] = {
     "": {Status.DENIED, Status.PENDING, Status.APPROVED},
     Status.PENDING: {Status.APPROVED, Status.REJECTED, *_NEVER_RAN},
     Status.APPROVED: {Status.RUNNING, Status.PENDING, Status.APPROVED, *_NEVER_RAN},
-    Status.RUNNING: {Status.SUCCEEDED, Status.FAILED, Status.UNKNOWN},
+    Status.RUNNING: {Status.SUCCEEDED, Status.FAILED, Status.UNKNOWN, *_NOT_MADE},
     Status.UNKNOWN: {Status.SUCCEEDED, Status.FAILED},
 }
 NOT_STARTED = (Status.PENDING, Status.APPROVED)
@@ -59,6 +61,8 @@ class Proposal(models.Model):
     target = ExactJSONField(null=True)  # Masked, like all that is stored only to be shown.
     before = ExactJSONField(null=True)  # The target as it was read. Never shown to the agent.
     facts = ExactJSONField(null=True)  # Likewise.
+    resolved = ExactJSONField(null=True)  # The target and count that the connector found.
+    state_hash = models.TextField(blank=True)  # Of the snapshot of what the connector found.
     preview_data = ExactJSONField(null=True)
     rules = ExactJSONField(default=list)
     requirements_data = ExactJSONField(default=list)
@@ -197,7 +201,12 @@ class Action(Proposal):
     @property
     def request(self) -> Request:
         declared = Declared.model_validate(self.declared)
-        return Request(self.agent, self.tool, self.arguments, declared, self.on_behalf_of)
+        resolved = None if self.resolved is None else Resolved.model_validate(self.resolved)
+        return Request(self.agent, self.tool, self.arguments, declared, self.on_behalf_of, resolved)
+
+    def load_state(self) -> Json:
+        """The connector's `Inspection.state`: large, and not masked. Raises `Altered`."""
+        return Snapshot.load(self.pk, self.state_hash)
 
     def compute_digest(self) -> str:
         """Stored actions depend on this exact list."""
@@ -207,6 +216,7 @@ class Action(Proposal):
                 [self.agent, self.agent_version, self.tool, self.tool_version],
                 [self.level, self.environment, self.is_server_run],
                 [self.arguments_text, self.declared, self.target, self.before, self.facts],
+                [self.resolved, self.state_hash],
                 [self.preview_data, self.requirements_data],
             ]
         )

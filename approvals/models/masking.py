@@ -23,6 +23,10 @@ class Mask:
         found = (lookup(arguments, path) for path in secret_paths)
         return cls(value for value in found if value is not MISSING)
 
+    def line_by_line(self) -> "Mask":
+        """For text that is shown in lines, where a secret of several is never seen whole."""
+        return Mask(line.strip() for text in _texts(self.secrets) for line in text.splitlines())
+
     @property
     def is_too_large(self) -> bool:
         return len(set(_texts(self.secrets))) > MAX_SECRETS

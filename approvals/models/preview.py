@@ -93,6 +93,10 @@ class Preview(BaseModel):
     on_repeat: Worded
     warnings: list[Worded]
     moved: list[Change] = []  # What changed in the target since the revision before.
+    exhibits_hash: str = ""  # Of their snapshot.
+    exhibited_arguments: list[str] = []  # The arguments that the exhibits show in full.
+    excerpt: list[Change] = []  # The exhibits' first hunks and rows, for the API.
+    excerpt_is_cut: bool = False
 
     @property
     def diff(self) -> list[Change]:

@@ -13,7 +13,7 @@ from approvals.policy import admission, templates
 from approvals.policy.call import Call
 from approvals.policy.denial import Denied
 from approvals.policy.material import Material
-from approvals.tools.connector import MAX_RESULT, Invocation, Outcome
+from approvals.tools.connector import MAX_RESULT, Inspection, Invocation, Outcome
 from approvals.tools.tool import Tool
 from audit import values
 from audit.sentences import Sentence, joined
@@ -22,13 +22,42 @@ from audit.values import Json
 logger = logging.getLogger(__name__)
 
 
+def invocation_of(tool: Tool, call: Call) -> Invocation:
+    return Invocation(
+        call.arguments,
+        call.template_values,
+        seconds=tool.deadline.total_seconds(),
+        changes_things=tool.level.changes_things,
+    )
+
+
+def inspect(tool: Tool, call: Call) -> Inspection | None:
+    """What the connector makes of the target as it is now. Any failure raises `Denied`."""
+    if not (connector := tool.connector) or not connector.inspects:
+        return None
+    invocation = invocation_of(tool, call)
+    future = deadline.attempt(lambda: connector.inspect(invocation), invocation.seconds)
+    if not future.done():
+        why = Sentence("No answer came in %(seconds)s seconds.", seconds=f"{invocation.seconds:g}")
+    elif (error := future.exception()) is None or isinstance(error, Denied):
+        return future.result()
+    else:
+        logger.error("The connector of %s raised %s", call.tool, type(error).__name__)
+        why = Sentence("The call ended in %(error)s.", error=type(error).__name__)
+    raise Denied(joined(Sentence("The target could not be read."), why))
+
+
 def invoke(
-    tool: Tool, call: Call, key: str, on_late: Callable[[Outcome], object] = lambda _: None
+    tool: Tool,
+    call: Call,
+    key: str,
+    on_late: Callable[[Outcome], object] = lambda _: None,
+    state: Json = None,
 ) -> Outcome:
     """One try. If it outlasts the deadline and then ends, `on_late` hears how."""
     connector, seconds = tool.connector, tool.deadline.total_seconds()
     assert connector is not None
-    invocation = Invocation(call.arguments, call.template_values, key, seconds)
+    invocation = replace(invocation_of(tool, call), key=key, state=state)
 
     def outcome_of(future: Future[Outcome]) -> Outcome:
         if error := future.exception():
@@ -55,17 +84,16 @@ def classify(tool: Tool, outcome: Outcome) -> Outcome:
     return replace(outcome, status=Status.FAILED, reason=reason)
 
 
-def gather(tool: Tool, call: Call, tools: Mapping[str, Tool]) -> Material:
-    """Raises `Denied`."""
-    before = read_target(tool, call, tools)
+def gather(tool: Tool, call: Call, tools: Mapping[str, Tool], found: Json = None) -> Material:
+    """`found` is the connector's "before", for a tool without `read`. Raises `Denied`."""
+    before = read_target(tool, call, tools) if tool.read else found
     seconds = tool.deadline.total_seconds()
     return Material(before, tool.facts and tool.facts.compute(call.arguments, before, seconds))
 
 
 def read_target(tool: Tool, call: Call, tools: Mapping[str, Tool]) -> Json:
-    """The "before" of a call, or None if its tool has no `read`."""
-    if tool.read is None:
-        return None
+    """The "before" of a call whose tool has `read`."""
+    assert tool.read is not None
     reader = tools[tool.read.tool]
     arguments = templates.fill(tool.read.arguments, call.template_values)
     read = admission.resolve(call.follow_up(tool.read.tool, arguments, reader), reader)

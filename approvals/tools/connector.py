@@ -130,6 +130,10 @@ class Connector(Definition, ABC):
         """Read the target and write nothing. The agent is told the reason of a `Denied`."""
         return None
 
+    def compare(self, then: Json, now: Json) -> Sequence[Exhibit]:
+        """What moved between two of its states, for the reviewer who is asked again."""
+        return ()
+
     @property
     def inspects(self) -> bool:
         return type(self).inspect is not Connector.inspect

@@ -1,13 +1,17 @@
 """Building what a reviewer sees from the definition, the arguments and the target as read."""
 
+from collections.abc import Sequence
+
+from approvals.models import Snapshot
 from approvals.models.masking import Mask
-from approvals.models.preview import Change, Preview, Rollback
+from approvals.models.preview import Change, Exhibit, Preview, Rollback
 from approvals.policy import templates
 from approvals.policy.call import Call
 from approvals.policy.denial import Denied
 from approvals.policy.material import Material
 from approvals.policy.templates import MISSING, lookup
-from approvals.tools.connector import Invocation
+from approvals.tools import calling, exhibits
+from approvals.tools.connector import Inspection
 from approvals.tools.tool import Reference, Tool
 from audit import values
 from audit.sentences import Sentence, joined
@@ -23,7 +27,7 @@ def build(tool: Tool, call: Call, material: Material, max_items: int | None) -> 
         _change(field, MISSING if before is None else before.get(field, MISSING), new, tool, mask)
         for field, new in new_values(tool, call).items()
     ]
-    invocation = Invocation(call.arguments, call.template_values)
+    invocation = calling.invocation_of(tool, call)
     outbound = {path: lookup(call.arguments, path) for path in tool.outbound}
     return Preview(
         summary=mask.text(_summary(tool, call, changes)),
@@ -45,6 +49,43 @@ def build(tool: Tool, call: Call, material: Material, max_items: int | None) -> 
         on_repeat=_on_repeat(tool),
         warnings=_warnings(tool, call, changes, mask),
     )
+
+
+def with_inspection(shown: Preview, tool: Tool, found: Inspection, mask: Mask) -> Preview:
+    """Add what the connector found, its exhibits aside."""
+    rollback = shown.rollback
+    if rollback.kind == "restore" and found.is_irreversible:
+        why = joined(Sentence("This can't be undone."), mask.text(found.rollback))
+        rollback = Rollback(kind="irreversible", description=why)
+    elif rollback.kind == "restore" and found.rollback:
+        rollback = rollback.model_copy(update={"description": mask.text(found.rollback)})
+    changes = [exhibits.masked_change(change, mask) for change in found.changes]
+    added = {
+        "summary": mask.text(found.summary)
+        if found.summary and not tool.summary
+        else shown.summary,
+        "changes": [*shown.changes, *changes],
+        "outbound": shown.outbound | mask.members(found.outbound),
+        "warnings": [*map(mask.text, found.warnings), *shown.warnings],
+        "rollback": rollback,
+    }
+    return shown.model_copy(update=added)
+
+
+def with_exhibits(
+    shown: Preview, found: Inspection, moved: Sequence[Exhibit], mask: Mask
+) -> tuple[Preview, Snapshot]:
+    """`moved` says how the target has changed since the last review, and comes first."""
+    earlier, own = ([exhibits.masked(e, mask) for e in each] for each in (moved, found.exhibits))
+    snapshot = Snapshot.of([exhibit.model_dump() for exhibit in (*earlier, *own)] or None)
+    excerpt, is_cut = exhibits.excerpt(own)
+    added = {
+        "exhibits_hash": snapshot.hash,
+        "exhibited_arguments": list(found.shows),
+        "excerpt": excerpt,
+        "excerpt_is_cut": is_cut,
+    }
+    return shown.model_copy(update=added), snapshot
 
 
 def new_values(tool: Tool, call: Call) -> dict[str, Json]:
@@ -77,6 +118,15 @@ def moved(tool: Tool, call: Call, then: Material, now: Material) -> list[Change]
         for field in old | new
     )
     return [change for change in changes if change.kind != "unchanged"]
+
+
+def differences(then: dict[str, Json], now: dict[str, Json], mask: Mask) -> list[Change]:
+    changes = (
+        Change(field=field, kind="changed", before=then.get(field), after=now.get(field))
+        for field in then | now
+        if not values.same(then.get(field), now.get(field))
+    )
+    return [exhibits.masked_change(change, mask) for change in changes]
 
 
 def _present(fields: dict[str, Json]) -> dict[str, Json]:

@@ -141,7 +141,10 @@ class Tool(Signature):
 
     def ungathered(self, material: Material) -> list[str]:
         """The sources of conditions that a real call would have, and this material lacks."""
-        sources = {"before": (self.read, material.before), "fact": (self.facts, material.facts)}
+        sources = {
+            "before": (self.read or self.inspects, material.before),
+            "fact": (self.facts, material.facts),
+        }
         return [name for name, (means, value) in sources.items() if means and value is None]
 
     def described_schema(self) -> dict[str, Json]:

@@ -85,7 +85,9 @@ def _of_rule(
         yield Sentence("Its conditions can never all hold.")
     if rule.unless and all(each in rule.when for each in rule.unless):
         yield Sentence("It is lifted whenever its conditions hold.")
-    is_read = any(workspace.tools[tool].read for tool, _reach in covered)
+    is_read = any(
+        workspace.tools[tool].read or workspace.tools[tool].inspects for tool, _reach in covered
+    )
     if not is_read and rule.paths("before"):
         yield Sentence("It tests the target as read, but none of its tools reads its target.")
     if rule.paths("fact") and not any(workspace.tools[tool].facts for tool, _reach in covered):
