@@ -120,7 +120,7 @@ class PreviewReply(BaseModel):
         return cls(
             summary=preview.summary,
             diff=[
-                ChangeReply(**change.model_dump(exclude={"kind"}))
+                ChangeReply(**change.model_dump(exclude={"kind", "uncompared"}))
                 for change in (*preview.diff, *preview.excerpt)
             ],
             items=preview.items,

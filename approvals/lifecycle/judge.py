@@ -14,8 +14,9 @@ from approvals.policy.call import Call, Request
 from approvals.policy.denial import Denied
 from approvals.policy.material import NO_MATERIAL, Material
 from approvals.policy.rules import Effect
-from approvals.policy.verdict import Verdict, decide
+from approvals.policy.verdict import Verdict, decide, denial_whatever_the_facts
 from approvals.tools import calling, preview, reading
+from approvals.tools.facts import Refused
 from approvals.tools.reading import Reading
 from approvals.tools.tool import Tool
 from approvals.workspace.schema import Workspace
@@ -71,6 +72,12 @@ def judge(
             call = admission.resolve(read.request, tool)
         verdict = decide(call, workspace.rules, material=read.material, now=timezone.now())
         return _previewed(tool, call, read, verdict)
+    except Refused as refusal:
+        # Its words are about the target, so they are not for an agent that the table keeps from it.
+        assert call is not None
+        barred = denial_whatever_the_facts(call, workspace.rules, refusal.before, timezone.now())
+        verdict = barred or Verdict(Effect.DENY, str(refusal))
+        return Judgement(request, verdict, secret_paths, call, Material(refusal.before))
     except Denied as denial:
         reason = with_parts(str(denial), values.storable)
     except Exception as error:

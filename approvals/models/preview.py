@@ -16,6 +16,7 @@ class Change(BaseModel):
     kind: Literal["changed", "added", "removed", "unchanged", "unread"]
     before: Json = None
     after: Json = None
+    uncompared: list[str] = []  # In a list of objects, the fields that the call leaves out.
 
 
 class Hunk(BaseModel):

@@ -9,6 +9,7 @@ from approvals.policy.material import NO_MATERIAL, Material
 from approvals.policy.quorum import Requirement
 from approvals.policy.rules import Effect, Rule
 from audit.sentences import Sentence, joined
+from audit.values import Json
 
 
 @dataclass(frozen=True)
@@ -64,6 +65,23 @@ def decide(
         return Verdict(Effect.APPROVAL, reason, tuple(holding), limit)
     reason = Sentence("Allowed by %(rules)s.", rules=_named(matching))
     return Verdict(Effect.ALLOW, reason, tuple(matching), limit)
+
+
+def denial_whatever_the_facts(
+    call: Call, rules: Iterable[Rule], before: Json, now: datetime
+) -> Verdict | None:
+    """The table's denial, if it stands even when every condition on a fact goes the call's way."""
+    hopeful = []
+    for rule in rules:
+        if not rule.paths("fact"):
+            hopeful.append(rule)
+        elif rule.effect != Effect.DENY:
+            when = tuple(each for each in rule.when if not each.fact)
+            unless = () if any(each.fact for each in rule.unless) else rule.unless
+            eased = {"when": when, "unless": unless, "max_items": None, "allow_self": True}
+            hopeful.append(rule.model_copy(update=eased))
+    verdict = decide(call, hopeful, material=Material(before), now=now)
+    return verdict if verdict.effect == Effect.DENY else None
 
 
 def _denial(

@@ -20,6 +20,10 @@ logger = logging.getLogger(__name__)
 class Refused(Denied):
     """The function's own answer, where any other `Denied` is a fault that may pass."""
 
+    def __init__(self, reason: str, before: Json) -> None:
+        super().__init__(reason)
+        self.before = before
+
 
 class Facts(Definition):
     python: Python
@@ -37,7 +41,7 @@ class Facts(Definition):
                 )
             )
         if error := future.exception():
-            raise self._denial(error) from None
+            raise self._denial(error, before) from None
         facts = future.result()
         if not isinstance(facts, dict):
             raise Denied(Sentence("The facts function did not return a dict."))
@@ -45,12 +49,14 @@ class Facts(Definition):
             raise Denied(Sentence("The facts are larger than 1 MiB."))
         return facts
 
-    def _denial(self, error: BaseException) -> Denied:
+    def _denial(self, error: BaseException, before: Json) -> Denied:
         """An exception's text may quote the target or a secret, so only `for_model` is repeated."""
         message = getattr(error, "for_model", None)
         if isinstance(message, str) and message.strip():
             cut = message[:MAX_MESSAGE] + "…" * (len(message) > MAX_MESSAGE)
-            return Refused(Sentence("The call was refused: %(why)s", why=values.storable(cut)))
+            return Refused(
+                Sentence("The call was refused: %(why)s", why=values.storable(cut)), before
+            )
         name, frames = type(error).__name__, "".join(traceback.format_tb(error.__traceback__))
         logger.error("The facts function %s raised %s\n%s", self.python.outline(), name, frames)
         return Denied(

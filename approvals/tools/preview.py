@@ -10,7 +10,7 @@ from approvals.policy.call import Call
 from approvals.policy.denial import Denied
 from approvals.policy.material import Material
 from approvals.policy.templates import MISSING, lookup
-from approvals.tools import calling, exhibits
+from approvals.tools import calling, exhibits, lists
 from approvals.tools.connector import Inspection
 from approvals.tools.tool import Reference, Tool
 from audit import values
@@ -24,7 +24,7 @@ def build(tool: Tool, call: Call, material: Material, max_items: int | None) -> 
     before = material.before
     mask = Mask.of(call.arguments, tool.secret)
     changes = [
-        _change(field, MISSING if before is None else before.get(field, MISSING), new, tool, mask)
+        _proposed(field, MISSING if before is None else before.get(field, MISSING), new, tool, mask)
         for field, new in new_values(tool, call).items()
     ]
     invocation = calling.invocation_of(tool, call)
@@ -108,7 +108,11 @@ def moved(tool: Tool, call: Call, then: Material, now: Material) -> list[Change]
     """The fields that the preview rested on and that differ between two reads."""
     mask = Mask.of(call.arguments, tool.secret)
     old, new = (
-        {field: before.get(field, MISSING) for field in new_values(tool, call) if tool.read}
+        {
+            field: lists.narrowed(before.get(field, MISSING), value)
+            for field, value in new_values(tool, call).items()
+            if tool.read
+        }
         | _shown(tool, before)
         | {f"{name} (fact)": value for name, value in (facts or {}).items()}
         for before, facts in ((each.before, each.facts) for each in (then, now))
@@ -138,6 +142,11 @@ def _shown(tool: Tool, before: Json) -> dict[str, Json]:
         return {path: lookup(before, path) for path in tool.show}
     # Nothing says which fields matter, so all of them are shown, and all are compared.
     return before if isinstance(before, dict) else {"target": before}
+
+
+def _proposed(field: str, old: Json, new: Json, tool: Tool, mask: Mask) -> Change:
+    change = _change(field, lists.narrowed(old, new), new, tool, mask)
+    return change.model_copy(update={"uncompared": mask.value(lists.left_out(old, new))})
 
 
 def _change(field: str, old: Json, new: Json, tool: Tool, mask: Mask) -> Change:

@@ -16,7 +16,7 @@ from django.utils.translation import gettext_lazy
 from agents.models import Run
 from approvals.models import Action
 from approvals.models.preview import Change
-from approvals.web import diffs, text
+from approvals.web import diffs, list_diffs, text
 from audit import values
 from audit.sentences import Sentence
 from audit.values import Json
@@ -74,6 +74,16 @@ def pairs(members: dict[str, Json]) -> list[tuple[str, Json]]:
 @register.filter
 def sides(change: Change) -> tuple[SafeString, SafeString]:
     return diffs.sides(change.before, change.after)
+
+
+@register.filter
+def listed(names: list[str]) -> SafeString:
+    return text.plain(", ".join(names))
+
+
+@register.filter
+def item_by_item(change: Change) -> SafeString | None:
+    return list_diffs.drawn(change.before, change.after)
 
 
 @register.filter

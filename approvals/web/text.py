@@ -1,17 +1,19 @@
 """Untrusted text and values as HTML in which nothing can hide or pass for something else."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 import regex
 from django.utils.html import escape, format_html, format_html_join
 from django.utils.safestring import SafeString, mark_safe
 from django.utils.translation import gettext as _
 
+from approvals.tools import lists
 from audit import sentences, values
 from audit.values import Json
 
-MAX_NESTING = 3  # Deeper or longer than these, a value reads better as JSON.
+MAX_NESTING = 5  # Deeper or longer than these, a value reads better as JSON.
 MAX_MEMBERS = 200
+MAX_COLUMNS = 7
 
 _HIDDEN = regex.compile(
     r"""
@@ -56,12 +58,48 @@ def value(item: Json, depth: int = 0) -> SafeString:
         return format_html('<code class="literal">{}</code>', values.dump(item))
     if depth >= MAX_NESTING or len(item) > MAX_MEMBERS:
         return as_json(item)
+    if isinstance(item, list) and (names := columns(item)):
+        return table(names, (("", "", [member(each, name) for name in names]) for each in item))
     if isinstance(item, list):
         items = format_html_join("", "<li>{}</li>", ([value(each, depth + 1)] for each in item))
         return format_html('<ul class="items">{}</ul>', items)
     pairs = ((plain(key), value(each, depth + 1)) for key, each in item.items())
     members = format_html_join("", "<div><dt>{}</dt><dd>{}</dd></div>", pairs)
     return format_html('<dl class="members">{}</dl>', members)
+
+
+def columns(items: list[Json]) -> list[str]:
+    """The fields of a list that reads well as a table: flat objects with few fields."""
+    if not lists.are_items(items):
+        return []
+    names, cells = lists.fields(items), (cell for item in items for cell in item.values())
+    is_flat = not any(isinstance(cell, dict | list) and cell for cell in cells)
+    return names if is_flat and len(names) <= MAX_COLUMNS else []
+
+
+def member(item: dict[str, Json], name: str) -> SafeString:
+    if name in item:
+        return value(item[name])
+    return format_html('<span class="absent">{}</span>', _("not set"))
+
+
+def table(
+    names: list[str], rows: Iterable[tuple[str, str, list[SafeString]]], corner: str = ""
+) -> SafeString:
+    """Each row is its class, its heading and its cells. `corner` names the headings, if any."""
+
+    def row(tone: str, heading: str, cells: list[SafeString]) -> SafeString:
+        data = format_html_join("", '<td data-label="{}">{}</td>', zip(labels, cells, strict=True))
+        first = heading and format_html('<th scope="row">{}</th>', heading)
+        return format_html('<tr class="{}">{}{}</tr>', tone, first, data)
+
+    labels = [*map(marked, names)]
+    return format_html(
+        '<table class="objects"><thead><tr>{}{}</tr></thead><tbody>{}</tbody></table>',
+        corner and format_html('<th scope="col"><span class="unseen">{}</span></th>', corner),
+        format_html_join("", '<th scope="col">{}</th>', ([plain(name)] for name in names)),
+        format_html_join("", "{}", ([row(*each)] for each in rows)),
+    )
 
 
 def as_json(item: Json) -> SafeString:

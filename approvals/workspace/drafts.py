@@ -66,13 +66,15 @@ def contested(admin: User) -> set[tuple[Section, str]]:
 def put(admin: User, section: Section, name: str, content: Content | None, *, seen: int) -> None:
     """Set a definition in the draft, or with None remove it. Raises `Invalid`.
 
-    `seen` is the workspace version that the form showed. A tool keeps its `run` and an agent its
-    `model`, whether or not `content` repeats them. A rule with another `name` is renamed,
-    and a new rule has the name "" until then.
+    `seen` is the workspace version that the form showed. A tool keeps its `run` and `facts`, and
+    an agent its `model`, whether or not `content` repeats them. A rule with another `name` is
+    renamed, and a new rule has the name "" until then.
     """
     lock(admin)
     old = shown(admin, seen)[section].get(name)
-    if content is not None and (key := FILE_ONLY.get(section)):
+    for key in FILE_ONLY.get(section, ()):
+        if content is None:
+            break
         kept = {key: old[key]} if old and key in old else {}
         if key in content and not values.same(content[key], kept.get(key)):
             raise Invalid([Problem((section, name, key), "only the workspace file can set this")])

@@ -13,7 +13,7 @@ Content = dict[str, Json]
 Entries = dict[Section, dict[str, Content]]
 
 KINDS: dict[Section, str] = {"tools": "tool", "agents": "agent", "rules": "rule", "tests": "test"}
-FILE_ONLY: dict[str, str] = {"tools": "run", "agents": "model"}
+FILE_ONLY: dict[str, set[str]] = {"tools": {"run", "facts"}, "agents": {"model"}}
 
 
 @dataclass(frozen=True)
@@ -29,13 +29,13 @@ class Edit:
         """Only the keys that it changed move, so what others changed meanwhile stays."""
         if self.new is None:
             return None
-        connector = FILE_ONLY.get(self.section)
+        file_only = FILE_ONLY.get(self.section, set())
         if today is None:
             # Without its connector, a server-run tool would come back as an agent-run one.
-            return None if connector in self.new else self.new
+            return None if file_only & self.new.keys() else self.new
         merged = dict(today)
         for key in differing(today if self.old is None else self.old, self.new):
-            if key != connector:
+            if key not in file_only:
                 merged.pop(key, None)
                 merged |= {key: self.new[key]} if key in self.new else {}
         return merged

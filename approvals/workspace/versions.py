@@ -24,11 +24,11 @@ def undoing(number: int, today: store.Saved) -> Undoing:
     now = edits.entries(today.workspace)
     changes, kept = [], []
     for edit in edits.between(store.as_of(number), store.as_of(number - 1)):
-        key, present = FILE_ONLY.get(edit.section), now[edit.section].get(edit.name)
+        keys, present = FILE_ONLY.get(edit.section, set()), now[edit.section].get(edit.name)
         if present is None and edit.old is not None:
             continue  # A later save removed it.
-        removes_connector = edit.new is None and key in (present or {})
-        if removes_connector or key in edits.differing(edit.old, edit.new):
+        removes_connector = edit.new is None and not keys.isdisjoint(present or {})
+        if removes_connector or keys.intersection(edits.differing(edit.old, edit.new)):
             kept.append(edit)
         if not removes_connector:
             changes.append(edit)

@@ -70,8 +70,8 @@ class Diff:
 
     def _readable(self, content: Content) -> Content:
         shown = dict(content)
-        if (connector := FILE_ONLY.get(self.edit.section)) in shown:
-            shown[connector] = _("set in the workspace file")  # It may hold a credential.
+        for key in shown.keys() & FILE_ONLY.get(self.edit.section, set()):
+            shown[key] = _("set in the workspace file")  # It may hold a credential.
         for key in shown.keys() & {"when", "unless"}:
             shown[key] = [str(Row.of(condition)) for condition in shown[key]]
         return shown
