@@ -20,7 +20,7 @@ logger = logging.getLogger(__name__)
 class Refused(Denied):
     """The function's own answer, where any other `Denied` is a fault that may pass."""
 
-    def __init__(self, reason: str, before: Json) -> None:
+    def __init__(self, reason: str, before: Json = None) -> None:
         super().__init__(reason)
         self.before = before
 

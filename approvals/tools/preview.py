@@ -146,6 +146,8 @@ def _shown(tool: Tool, before: Json) -> dict[str, Json]:
 
 def _proposed(field: str, old: Json, new: Json, tool: Tool, mask: Mask) -> Change:
     change = _change(field, lists.narrowed(old, new), new, tool, mask)
+    if tool.read is None:
+        return Change(field=field, kind="unread", after=change.after)
     return change.model_copy(update={"uncompared": mask.value(lists.left_out(old, new))})
 
 
@@ -153,8 +155,6 @@ def _change(field: str, old: Json, new: Json, tool: Tool, mask: Mask) -> Change:
     if {field, f"{tool.changes}.{field}", tool.changes} & set(tool.secret):
         mask = Mask([*mask.secrets, old, new])  # What a secret replaces is a secret too.
     before, after = (None if value is MISSING else mask.value(value) for value in (old, new))
-    if tool.read is None:
-        return Change(field=field, kind="unread", after=after)
     if values.same(old, new):
         return Change(field=field, kind="unchanged", before=before, after=after)
     if old is MISSING:
