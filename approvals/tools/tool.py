@@ -19,6 +19,7 @@ from approvals.policy.material import Material
 from approvals.tools.connector import Connector, FailedWhen, Implied
 from approvals.tools.facts import Facts
 from approvals.tools.http import Http
+from approvals.tools.mail import Mail
 from approvals.tools.python import Python
 from audit import values
 from audit.values import Json
@@ -29,6 +30,7 @@ LEASE_MARGIN = timedelta(seconds=5)
 class Connectors(Definition):
     http: Http | None = None
     python: Python | None = None
+    mail: Mail | None = None
 
     @model_validator(mode="after")
     def _names_one(self) -> Self:
@@ -98,6 +100,8 @@ class Tool(Signature):
         can_restore = self.implied.rollback == "restore" or (self.read and self.changes)
         if self.rollback == "restore" and not can_restore:
             raise ValueError("`rollback: restore` needs `read` and `changes` for the old values")
+        if self.run and self.run.mail and (self.idempotent or not self.level.changes_things):
+            raise ValueError("a tool that sends mail must be L3 or L4, and can't be `idempotent`")
         if self.show and not self.read:
             raise ValueError("`show` needs `read`")
         if exposed := set(self.secret) & set(templates.names(self.target or "")):

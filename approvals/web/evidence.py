@@ -13,7 +13,7 @@ from approvals.models import Action, Choice, Decision, Revision, Status, User, a
 from approvals.models.action import NOT_STARTED
 from approvals.models.preview import Change
 from approvals.policy.quorum import Requirement
-from approvals.web import text, timeline
+from approvals.web import aftermath, text, timeline
 from approvals.workspace import store
 from audit import values
 from audit.values import Json
@@ -118,6 +118,10 @@ class Evidence:
     @cached_property
     def steps(self) -> timeline.Timeline:
         return timeline.leading_to(self.action, self.person)
+
+    @cached_property
+    def left(self) -> aftermath.Aftermath | None:
+        return aftermath.of(self.action)
 
     @property
     def history(self) -> list[Happening]:
