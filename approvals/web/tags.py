@@ -51,6 +51,7 @@ LOOKS = {
 register = template.Library()
 register.filter("plain", text.plain)
 register.filter("translated", text.translated)
+register.filter("system_actor", text.system_actor)
 register.filter("marked", text.marked)
 register.filter("value", text.value)
 register.filter("as_json", text.as_json)

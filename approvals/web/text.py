@@ -9,6 +9,7 @@ from django.utils.translation import gettext as _
 
 from approvals.tools import lists
 from audit import sentences, values
+from audit.log import COMMAND_LINE
 from audit.values import Json
 
 MAX_NESTING = 5  # Deeper or longer than these, a value reads better as JSON.
@@ -36,6 +37,10 @@ _READS_AS_OTHER = regex.compile(r"|true|false|null|-?\d[\d.eE+-]*|\[\]|\{\}|\s.*
 def translated(text: object) -> str:
     """A `Sentence` in the reader's language, and anything else as it is."""
     return sentences.translated(str(text), _)
+
+
+def system_actor(name: str) -> str:
+    return _("command line") if name == COMMAND_LINE.name else name
 
 
 def marked(text: str) -> str:

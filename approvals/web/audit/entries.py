@@ -8,12 +8,12 @@ from django.utils.translation import gettext_lazy as _
 
 from approvals.models import Action, Decision
 from approvals.models.action import Proposal
+from approvals.web import text
 from approvals.workspace import store
 from audit import chain, log, search
 from audit.models import Event
 from audit.values import Json
 
-# For the events whose names say least to a reader. The others are shown by their names.
 LABELS = {
     "action.pending": _("Held for approval"),
     "action.voted": _("Approval given"),
@@ -26,6 +26,64 @@ LABELS = {
     "action.succeeded": _("Succeeded"),
     "action.failed": _("Failed"),
     "action.unknown": _("Outcome unknown"),
+    "action.expired": _("Expired"),
+    "action.stale": _("Stale"),
+    "action.cancelled": _("Cancelled"),
+    "action.renewed": _("Lease renewed"),
+    "action.retried": _("Tried again"),
+    "action.contradicted": _("Contradicted by a late result"),
+    "action.undo_asked": _("Undo requested"),
+    "run.started": _("Run started"),
+    "run.continued": _("Run continued"),
+    "run.running": _("Run resumed"),
+    "run.waiting": _("Run waiting for a person"),
+    "run.retried": _("Model call to be retried"),
+    "run.finished": _("Run finished"),
+    "run.stopped": _("Run stopped"),
+    "run.failed": _("Run failed"),
+    "run.cancelled": _("Run cancelled"),
+    "grant.made": _("Grant made"),
+    "grant.used": _("Grant used"),
+    "grant.revoked": _("Grant revoked"),
+    "freeze.started": _("Freeze started"),
+    "freeze.ended": _("Freeze ended"),
+    "workspace.saved": _("Workspace saved"),
+    "workspace.reverted": _("Workspace reverted"),
+    "draft.changed": _("Draft changed"),
+    "draft.discarded": _("Draft discarded"),
+    "tool.added": _("Tool added"),
+    "tool.changed": _("Tool changed"),
+    "tool.removed": _("Tool removed"),
+    "agent.added": _("Agent added"),
+    "agent.changed": _("Agent changed"),
+    "agent.removed": _("Agent removed"),
+    "rule.added": _("Rule added"),
+    "rule.changed": _("Rule changed"),
+    "rule.removed": _("Rule removed"),
+    "test.added": _("Test added"),
+    "test.changed": _("Test changed"),
+    "test.removed": _("Test removed"),
+    "endpoint.added": _("Endpoint added"),
+    "endpoint.changed": _("Endpoint changed"),
+    "endpoint.removed": _("Endpoint removed"),
+    "endpoint.tested": _("Endpoint tested"),
+    "endpoint.retried": _("Notices sent again"),
+    "endpoint.switched_off": _("Endpoint switched off"),
+    "endpoint.switched_on": _("Endpoint switched on"),
+    "user.added": _("Person added"),
+    "user.changed": _("Access changed"),
+    "user.disabled": _("Person disabled"),
+    "user.enabled": _("Person enabled"),
+    "user.password_changed": _("Password changed"),
+    "user.link_issued": _("Sign-in link issued"),
+    "user.signed_in": _("Signed in"),
+    "user.sign_in_failed": _("Sign-in failed"),
+    "user.signed_out": _("Signed out"),
+    "token.created": _("Token created"),
+    "token.revoked": _("Token revoked"),
+    "reason.saved": _("Reason saved"),
+    "reason.removed": _("Saved reason removed"),
+    "log.opened": _("Audit log opened"),
 }
 
 
@@ -57,6 +115,13 @@ class Entry:
     @property
     def label(self) -> str:
         return str(LABELS.get(self.event.name, self.event.name)) if self.event else ""
+
+    @property
+    def actor(self) -> str:
+        if self.event is None:
+            return ""
+        name = self.event.actor
+        return text.system_actor(name) if self.event.actor_kind == "system" else name
 
     @cached_property
     def seen(self) -> Action | None:
