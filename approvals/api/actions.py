@@ -9,7 +9,7 @@ from ninja.errors import HttpError
 from approvals.api import messages, waiting
 from approvals.api.messages import ActionPage, ActionReply
 from approvals.api.protocol import REFUSALS, agent_of, caller_of, person_of, reply
-from approvals.lifecycle import claim, decide, outcomes, submit, withdraw
+from approvals.lifecycle import claim, decide, outcomes, submit, undo, withdraw
 from approvals.models import Action, AgentCaller, Status, access
 from approvals.policy.call import Declared, Request
 
@@ -134,3 +134,10 @@ def report_outcome(request: HttpRequest, id: str, body: messages.NewOutcome) -> 
 def cancel_action(request: HttpRequest, id: str, body: messages.Body | None = None) -> HttpResponse:
     """Call off an action that has not started."""
     return _reply(request, withdraw.cancel(_visible(request, id), caller=caller_of(request)))
+
+
+@router.post("/{id}/undo", response={201: ActionReply}, openapi_extra=REFUSALS)
+def undo_action(request: HttpRequest, id: str, body: messages.Body | None = None) -> HttpResponse:
+    """Ask to take back an action that succeeded. The reply is the new action, to be approved."""
+    person = person_of(request)
+    return _reply(request, undo.undo(_visible(request, id), person=person), 201)

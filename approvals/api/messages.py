@@ -117,6 +117,9 @@ class PreviewReply(BaseModel):
         rollback = preview.rollback
         moved = [f"{change.field} changed since the last review." for change in preview.moved]
         cut = ["The diff is cut. The review page has all of it."] if preview.excerpt_is_cut else []
+        moved += [
+            f"{change.field} has changed since the action to undo." for change in preview.since
+        ]
         return cls(
             summary=preview.summary,
             diff=[
@@ -155,6 +158,7 @@ class ActionReply(BaseModel):
     result: Any
     flags: list[FlagReply]
     review_url: str
+    undoes: UUID | None = Field(None, description="Only in an undo: the action that it takes back.")
     preview: PreviewReply | None = Field(None, description="For people only.")
 
     @classmethod
@@ -188,6 +192,11 @@ class ActionReply(BaseModel):
             flags=[FlagReply(check="output_schema", detail=action.misfit)] if action.misfit else [],
             review_url=settings.PUBLIC_URL + reverse("action", args=[action.pk]),
         )
+        if action.undoes_id:
+            reply.undoes = action.undoes_id
+            if isinstance(caller, AgentCaller):  # They come from a read, which no agent is shown.
+                reply.arguments, reply.result = {}, None
+                reply.reason = "A person asked to undo an earlier action."
         if not isinstance(caller, AgentCaller):
             reply.preview = PreviewReply.of(action.preview) if action.preview else None
         return reply
@@ -215,7 +224,7 @@ class RunReply(BaseModel):
 
     @classmethod
     def of(cls, run: Run) -> Self:
-        actions = run.actions.order_by("step", "position", "created_at")
+        actions = run.actions.order_by("created_at", "position")
         rows = actions.values_list("id", "tool", "status", "contradiction")
         return cls(
             id=run.key,

@@ -93,7 +93,7 @@ def claim(
             lease_until = timezone.now() + workspace.tools[action.tool].lease
             if not transitions.is_queued(action) and target_locks.keep(action, holder, lease_until):
                 action.started_at, action.lease_until = timezone.now(), lease_until
-                action.claim_key, action.tries = claim_key, 1
+                action.claim_key, action.tries, action.etag = claim_key, 1, found.etag
                 transitions.move(action, Status.RUNNING, Sentence("It is running."), actor)
                 return action, True
         return action, False
@@ -156,7 +156,7 @@ def _voters(action: Action) -> list[quorum.Voter]:
 
 
 def _objection(action: Action, workspace: Workspace) -> str | None:
-    if not action.run.is_live:
+    if not action.is_wanted:
         return Sentence("Its run has ended.")
     voters = _voters(action)
     if not quorum.is_met(action.requirements, voters):

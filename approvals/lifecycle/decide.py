@@ -57,7 +57,7 @@ def approve(
         cast.append(votes.Vote(access.as_voter(reviewer, action)))
         if quorum.is_met(action.requirements, [vote.voter for vote in cast]):
             votes.carry(action, cast, reviewer.actor)
-            transitions.follow(action.run)
+            transitions.pass_on(action)
         return action
 
 
@@ -83,6 +83,8 @@ def edit(action: Action, *, reviewer: User, seen_digest: str, arguments: dict[st
     """Replace the named arguments. The action stays pending, under a new digest."""
     expire(action)
     action = Action.objects.select_related("run").get(pk=action.pk)
+    if action.undoes_id:
+        raise Unacceptable(Sentence("An undo can't be edited. Approve it or reject it."))
     _check_theirs(action, reviewer, permitted=access.may_edit(reviewer, action))
     _check_undecided(action, seen_digest)
     saved = store.current()

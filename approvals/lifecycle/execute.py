@@ -14,7 +14,7 @@ from approvals.lifecycle.freeze import is_frozen
 from approvals.models import Action, Status
 from approvals.models.snapshot import Altered
 from approvals.policy import admission
-from approvals.tools import calling
+from approvals.tools import calling, reversal
 from approvals.tools.connector import Outcome
 from approvals.tools.tool import LEASE_MARGIN, Tool
 from approvals.workspace import store
@@ -46,7 +46,7 @@ def may_retry(action: Action) -> bool:
         action.is_server_run
         and action.changes_things
         and action.tries < MAX_TRIES
-        and action.run.is_live
+        and action.is_wanted
         and outdated(action, workspace) is None
         and workspace.tools[action.tool].idempotent
         and was_claimed(action)
@@ -97,11 +97,11 @@ def _try(action: Action) -> None:
         _record(action, read_back.with_after(action, call, calling.classify(tool, outcome)))
 
     try:
-        state = action.load_state()
+        state, undoes = action.load_state(), reversal.as_approved(action, tool)
     except Altered:
         record(Outcome(Status.FAILED, ALTERED))
     else:
-        record(calling.invoke(tool, call, str(action.pk), on_late=record, state=state))
+        record(calling.invoke(tool, call, str(action.pk), record, state, undoes, action.etag))
 
 
 @transaction.atomic

@@ -18,7 +18,9 @@ from approvals.policy.verdict import Verdict, decide, denial_whatever_the_facts
 from approvals.tools import calling, preview, reading
 from approvals.tools.facts import Refused
 from approvals.tools.reading import Reading
+from approvals.tools.reversal import Reversal
 from approvals.tools.tool import Tool
+from approvals.workspace import store
 from approvals.workspace.schema import Workspace
 from audit import values
 from audit.sentences import Sentence, with_parts
@@ -71,7 +73,7 @@ def judge(
         if read.request != request:
             call = admission.resolve(read.request, tool)
         verdict = decide(call, workspace.rules, material=read.material, now=timezone.now())
-        return _previewed(tool, call, read, verdict)
+        return _as_undo(_previewed(tool, call, read, verdict), tool)
     except Refused as refusal:
         # Its words are about the target, so they are not for an agent that the table keeps from it.
         assert call is not None
@@ -99,6 +101,20 @@ def _previewed(tool: Tool, call: Call, read: Reading, verdict: Verdict) -> Judge
         return replace(judgement, preview=shown)
     shown, exhibits = preview.with_exhibits(shown, read.found, read.since, judgement.mask)
     return replace(judgement, preview=shown, state=read.state, exhibits=exhibits)
+
+
+def _as_undo(judgement: Judgement, tool: Tool) -> Judgement:
+    call, shown = judgement.call, judgement.preview
+    if not (judgement.request.undoes and call and shown):
+        return judgement
+    reversal = reversal_of(Action.objects.get(pk=judgement.request.undoes))
+    return replace(
+        judgement, preview=reversal.preview(shown, tool, call, judgement.material.before)
+    )
+
+
+def reversal_of(original: Action) -> Reversal:
+    return Reversal(original, store.as_of(original.workspace_version).tools[original.tool])
 
 
 def adopt(action: Action, judgement: Judgement) -> None:

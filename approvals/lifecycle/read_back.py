@@ -28,7 +28,7 @@ def with_after(action: Action, call: Call, outcome: Outcome) -> Outcome:
     seconds = ((action.lease_until or now) - now - LEASE_MARGIN / 2).total_seconds()
     if outcome.status != Status.SUCCEEDED or not is_wanted or seconds <= 0:
         return outcome
-    reading = deadline.attempt(lambda: calling.read_target(tool, call, tools), seconds)
+    reading = deadline.attempt(lambda: calling.read_target(tool, call, tools)[0], seconds)
     if not reading.done() or reading.exception():
         logger.warning("The target of action %s could not be read after the call", action.pk)
         return outcome

@@ -136,7 +136,7 @@ def end(run: Run, status: RunStatus, actor: Actor, *, code: str = "", reason: st
     run.active_at = timezone.now()
     run.save()
     log.record(f"run.{status}", actor, run_id=run.pk, agent=run.agent, stop_reason=code or None)
-    for action in run.actions.select_for_update().filter(status__in=NOT_STARTED):
+    for action in run.actions.select_for_update().filter(status__in=NOT_STARTED, undoes=None):
         transitions.set_status(
             action,
             Status.CANCELLED,

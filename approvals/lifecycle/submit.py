@@ -64,7 +64,7 @@ def submit(submission: Submission) -> tuple[Action, bool]:
     return action, True
 
 
-def create(action: Action, judgement: Judgement, saved: Saved) -> None:
+def create(action: Action, judgement: Judgement, saved: Saved, by: log.Actor | None = None) -> None:
     """Save a new action of a locked run under its verdict."""
     request, verdict = judgement.request, judgement.verdict
     action.agent, action.tool = request.agent, request.tool
@@ -76,7 +76,7 @@ def create(action: Action, judgement: Judgement, saved: Saved) -> None:
         action.tool_version, action.level = tool.version, tool.level
         action.environment, action.is_server_run = tool.environment or "", tool.run is not None
     adopt(action, judgement)
-    actor = AgentCaller(action.agent).actor
+    actor = by or AgentCaller(action.agent).actor
     if verdict.effect == Effect.DENY:
         transitions.set_status(action, Status.DENIED, verdict.reason, actor)
     elif verdict.effect == Effect.APPROVAL:

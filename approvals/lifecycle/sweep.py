@@ -64,7 +64,7 @@ def _lapse(action: Action) -> None:
 def _idle_runs() -> QuerySet[Run]:
     """Outside agents never say that they are done, so their runs end by falling silent."""
     return Run.objects.filter(
-        ~Exists(Action.objects.filter(run=OuterRef("pk"), status__in=OPEN)),
+        ~Exists(Action.objects.filter(run=OuterRef("pk"), status__in=OPEN, undoes=None)),
         status=RunStatus.RUNNING,
         kind__in=[RunKind.NAMED, RunKind.ROLLING],
         active_at__lte=timezone.now() - IDLE,

@@ -50,7 +50,13 @@ def lock_action(action: Action) -> Action:
 def move(action: Action, status: Status, reason: str, actor: Actor, **details: Json) -> None:
     """Save a locked or new action in its next status, and pass the news on to its run."""
     set_status(action, status, reason, actor, **details)
-    follow(action.run)
+    pass_on(action)
+
+
+def pass_on(action: Action) -> None:
+    """An undo must not wake its run, which may be in the middle of a turn or of a pause."""
+    if not action.undoes_id:
+        follow(action.run)
 
 
 def set_status(action: Action, status: Status, reason: str, actor: Actor, **details: Json) -> None:
@@ -129,9 +135,10 @@ def follow(run: Run) -> None:
     """Bring a locked run into line with its actions, and wake it once they all have results."""
     if not run.is_live:
         return
+    its_own = run.actions.filter(undoes=None)  # A run neither waits for an undo nor hears of it.
     if not run.is_hosted:
-        waits = run.actions.filter(status__in=NEEDS_PERSON).exists()
-    elif open_actions := list(run.actions.filter(status__in=OPEN)):
+        waits = its_own.filter(status__in=NEEDS_PERSON).exists()
+    elif open_actions := list(its_own.filter(status__in=OPEN)):
         waits = not any(map(_moves_by_itself, open_actions))
     else:
         waits, run.due_at = False, timezone.now()

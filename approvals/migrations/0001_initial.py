@@ -180,6 +180,7 @@ class Migration(migrations.Migration):
                 ("due_at", models.DateTimeField(null=True)),
                 ("read_failures", models.PositiveIntegerField(default=0)),
                 ("claim_key", models.TextField(blank=True)),
+                ("etag", audit.fields.ExactJSONField(null=True)),
                 ("tries", models.PositiveIntegerField(default=0)),
                 ("started_at", models.DateTimeField(null=True)),
                 ("lease_until", models.DateTimeField(null=True)),
@@ -197,6 +198,15 @@ class Migration(migrations.Migration):
                         on_delete=django.db.models.deletion.PROTECT,
                         related_name="actions",
                         to="agents.run",
+                    ),
+                ),
+                (
+                    "undoes",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="undos",
+                        to="approvals.action",
                     ),
                 ),
             ],
@@ -618,6 +628,17 @@ class Migration(migrations.Migration):
                 models.F("position"),
                 condition=models.Q(("step__isnull", False)),
                 name="one_action_a_call",
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="action",
+            constraint=models.UniqueConstraint(
+                models.F("undoes"),
+                condition=models.Q(
+                    ("status__in", ("pending", "approved", "running", "unknown", "succeeded")),
+                    ("undoes__isnull", False),
+                ),
+                name="undone_once",
             ),
         ),
         migrations.AddIndex(

@@ -56,7 +56,7 @@ def may_reject(person: User, action: Action) -> bool:
 def may_edit(person: User, action: Action) -> bool:
     voter = as_voter(person, action)
     barred = any(requirement.bars(voter) for requirement in action.requirements)
-    return may_approve(person, action) and not barred
+    return may_approve(person, action) and not barred and not action.undoes_id
 
 
 def may_settle(person: User, action: Action) -> bool:
@@ -65,9 +65,13 @@ def may_settle(person: User, action: Action) -> bool:
 
 def may_cancel(caller: Caller, action: Action) -> bool:
     if isinstance(caller, AgentCaller):
-        return caller.name == action.agent
+        return caller.name == action.agent and not action.undoes_id
     asked = caller.username == action.on_behalf_of and not caller.only_audits
     return asked or may_steer(caller, action.run) or may_reject(caller, action)
+
+
+def may_undo(person: User, action: Action) -> bool:
+    return may_cancel(person, action) or may_settle(person, action)
 
 
 def may_start(caller: Caller, agent: str) -> bool:

@@ -46,6 +46,7 @@ NEXT: dict[str, set[Status]] = {
 NOT_STARTED = (Status.PENDING, Status.APPROVED)
 NEEDS_PERSON = (Status.PENDING, Status.UNKNOWN)
 OPEN = (*NOT_STARTED, Status.RUNNING, Status.UNKNOWN)
+HOLDS_THE_UNDO = (*OPEN, Status.SUCCEEDED)  # After any other, an undo can be asked for again.
 
 
 def new_salt() -> str:
@@ -110,6 +111,7 @@ class Action(Proposal):
     run = models.ForeignKey(Run, models.PROTECT, related_name="actions", db_index=False)
     step = models.PositiveIntegerField(null=True)  # In a hosted run: the reply that proposed it,
     position = models.PositiveIntegerField(null=True)  # and its place among that reply's calls.
+    undoes = models.ForeignKey("self", models.PROTECT, null=True, related_name="undos")
     agent = models.TextField()
     agent_version = models.TextField()
     tool = models.TextField()
@@ -140,6 +142,7 @@ class Action(Proposal):
     due_at = models.DateTimeField(null=True)  # When the sweep next wakes a worker for it.
     read_failures = models.PositiveIntegerField(default=0)
     claim_key = models.TextField(blank=True)
+    etag = ExactJSONField(null=True)  # From the read just before the claim, for every try.
     tries = models.PositiveIntegerField(default=0)
     started_at = models.DateTimeField(null=True)
     lease_until = models.DateTimeField(null=True)
@@ -163,6 +166,11 @@ class Action(Proposal):
             models.UniqueConstraint(
                 "run", "step", "position", name="one_action_a_call", condition=Q(step__isnull=False)
             ),
+            models.UniqueConstraint(
+                "undoes",
+                name="undone_once",
+                condition=Q(undoes__isnull=False, status__in=HOLDS_THE_UNDO),
+            ),
         )
         indexes = (
             models.Index(fields=["run", "status"], name="actions_of_run"),
@@ -174,6 +182,11 @@ class Action(Proposal):
     @property
     def is_final(self) -> bool:
         return self.status not in OPEN
+
+    @property
+    def is_wanted(self) -> bool:
+        """An agent's call ends with its run. An undo is a person's, and outlives it."""
+        return self.undoes_id is not None or self.run.is_live
 
     @property
     def changes_things(self) -> bool:
@@ -202,7 +215,15 @@ class Action(Proposal):
     def request(self) -> Request:
         declared = Declared.model_validate(self.declared)
         resolved = None if self.resolved is None else Resolved.model_validate(self.resolved)
-        return Request(self.agent, self.tool, self.arguments, declared, self.on_behalf_of, resolved)
+        return Request(
+            self.agent,
+            self.tool,
+            self.arguments,
+            declared,
+            self.on_behalf_of,
+            resolved,
+            self.undoes_id,
+        )
 
     def load_state(self) -> Json:
         """The connector's `Inspection.state`: large, and not masked. Raises `Altered`."""
@@ -216,7 +237,7 @@ class Action(Proposal):
                 [self.agent, self.agent_version, self.tool, self.tool_version],
                 [self.level, self.environment, self.is_server_run],
                 [self.arguments_text, self.declared, self.target, self.before, self.facts],
-                [self.resolved, self.state_hash],
+                [self.resolved, self.state_hash, str(self.undoes_id or "")],
                 [self.preview_data, self.requirements_data],
             ]
         )

@@ -98,6 +98,8 @@ class Preview(BaseModel):
     exhibited_arguments: list[str] = []  # The arguments that the exhibits show in full.
     excerpt: list[Change] = []  # The exhibits' first hunks and rows, for the API.
     excerpt_is_cut: bool = False
+    since: list[Change] = []  # In an undo: what changed since the action that it takes back.
+    undone_hash: str = ""  # In an undo by a connector: of the states that it restores from.
 
     @property
     def diff(self) -> list[Change]:

@@ -62,6 +62,8 @@ def _paragraph(notice: Notice) -> str:
     assert action is not None
     if notice.status == Status.UNKNOWN:
         sentence = _("Outcome unknown: find out whether %(tool)s, run for %(agent)s, took effect.")
+    elif action.undoes_id:
+        sentence = _("An undo of what %(agent)s did is waiting to run %(tool)s.")
     elif notice.kind == Notice.Kind.REMINDER:
         sentence = _("About to expire: %(agent)s is still waiting to run %(tool)s.")
     else:

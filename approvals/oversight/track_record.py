@@ -13,7 +13,7 @@ from django.utils import timezone
 from django.utils.functional import Promise
 from django.utils.translation import gettext_lazy as _
 
-from approvals.models import Action, Choice
+from approvals.models import Action, Choice, Status
 
 HALF_LIFE = timedelta(days=30)
 LAMBDA = math.log(2) / HALF_LIFE.days
@@ -37,6 +37,10 @@ def _rejected(actions: QuerySet[Action]) -> QuerySet[Any]:
     return actions.filter(decisions__choice=Choice.REJECT).annotate(at=F("decisions__at"))
 
 
+def _undone(actions: QuerySet[Action]) -> QuerySet[Any]:
+    return actions.filter(undos__status=Status.SUCCEEDED).annotate(at=F("undos__ended_at"))
+
+
 @dataclass(frozen=True)
 class Outcome:
     """It counts once for each action that `find` returns, as of the latest `at`."""
@@ -50,6 +54,7 @@ OUTCOMES = (
     Outcome(_("Approved"), 1, _approved),
     Outcome(_("Edited"), -2, _edited),
     Outcome(_("Rejected"), -5, _rejected),
+    Outcome(_("Undone"), -5, _undone),
 )
 Event = tuple[datetime, UUID, Outcome]
 
@@ -116,7 +121,7 @@ def trace(events: Iterable[Event]) -> list[Step]:
 def records(**which: str) -> list[Record]:
     """Of every pair that has outcomes, or only of one `agent` or `tool`. The lowest score first."""
     now = timezone.now()
-    actions = Action.objects.filter(created_at__gte=now - HORIZON, **which)
+    actions = Action.objects.filter(created_at__gte=now - HORIZON, undoes=None, **which)
     events: defaultdict[tuple[str, str], list[Event]] = defaultdict(list)
     for outcome in OUTCOMES:
         found = outcome.find(actions).values_list("id", "agent", "tool").annotate(last=Max("at"))

@@ -40,6 +40,8 @@ def admit(request: Request, agent: Agent | None, tool: Signature | None) -> Call
                 tool=request.tool,
             )
         )
+    if request.undoes:  # A person asks for it, and the agent needn't be able to.
+        return resolve(request, tool)
     if not patterns.any_matches(agent.tools, request.tool):
         raise Denied(
             Sentence(
@@ -90,6 +92,7 @@ def resolve(request: Request, tool: Signature) -> Call:
         target_source=source,
         items=items,
         items_source=items_source,
+        is_undo=request.undoes is not None,
     )
 
 

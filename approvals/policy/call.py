@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 from typing import Annotated, Literal
+from uuid import UUID
 
 from pydantic import AfterValidator, BaseModel, Field
 
@@ -55,6 +56,7 @@ class Request:
     declared: Declared = field(default_factory=Declared)
     on_behalf_of: str = ""
     resolved: Resolved | None = None  # Never from the agent.
+    undoes: UUID | None = None  # The action that a person asks to take back with this call.
 
 
 @dataclass(frozen=True)
@@ -71,6 +73,7 @@ class Call:
     on_behalf_of: str = ""
     target_source: Source = "server"
     items_source: Source = "server"
+    is_undo: bool = False
 
     @property
     def targets(self) -> list[str]:

@@ -63,6 +63,9 @@ def decide(
                 Sentence("An L4 call needs a person unless its rule says `unattended: true`."),
             )
         return Verdict(Effect.APPROVAL, reason, tuple(holding), limit)
+    if call.is_undo:
+        reason = Sentence("An undo always needs approval.")
+        return Verdict(Effect.APPROVAL, reason, tuple(matching), limit)
     reason = Sentence("Allowed by %(rules)s.", rules=_named(matching))
     return Verdict(Effect.ALLOW, reason, tuple(matching), limit)
 

@@ -13,7 +13,7 @@ from approvals.policy import admission, templates
 from approvals.policy.call import Call
 from approvals.policy.denial import Denied
 from approvals.policy.material import Material
-from approvals.tools.connector import MAX_RESULT, Inspection, Invocation, Outcome
+from approvals.tools.connector import MAX_RESULT, Inspection, Invocation, Outcome, Undone
 from approvals.tools.tool import Tool
 from audit import values
 from audit.sentences import Sentence, joined
@@ -31,11 +31,11 @@ def invocation_of(tool: Tool, call: Call) -> Invocation:
     )
 
 
-def inspect(tool: Tool, call: Call) -> Inspection | None:
+def inspect(tool: Tool, call: Call, undoes: Undone | None = None) -> Inspection | None:
     """What the connector makes of the target as it is now. Any failure raises `Denied`."""
     if not (connector := tool.connector) or not connector.inspects:
         return None
-    invocation = invocation_of(tool, call)
+    invocation = replace(invocation_of(tool, call), undoes=undoes)
     future = deadline.attempt(lambda: connector.inspect(invocation), invocation.seconds)
     if not future.done():
         why = Sentence("No answer came in %(seconds)s seconds.", seconds=f"{invocation.seconds:g}")
@@ -53,11 +53,13 @@ def invoke(
     key: str,
     on_late: Callable[[Outcome], object] = lambda _: None,
     state: Json = None,
+    undoes: Undone | None = None,
+    etag: Json = None,
 ) -> Outcome:
     """One try. If it outlasts the deadline and then ends, `on_late` hears how."""
     connector, seconds = tool.connector, tool.deadline.total_seconds()
     assert connector is not None
-    invocation = replace(invocation_of(tool, call), key=key, state=state)
+    invocation = replace(invocation_of(tool, call), key=key, state=state, undoes=undoes, etag=etag)
 
     def outcome_of(future: Future[Outcome]) -> Outcome:
         if error := future.exception():
@@ -84,15 +86,19 @@ def classify(tool: Tool, outcome: Outcome) -> Outcome:
     return replace(outcome, status=Status.FAILED, reason=reason)
 
 
-def gather(tool: Tool, call: Call, tools: Mapping[str, Tool], found: Json = None) -> Material:
-    """`found` is the connector's "before", for a tool without `read`. Raises `Denied`."""
-    before = read_target(tool, call, tools) if tool.read else found
+def gather(
+    tool: Tool, call: Call, tools: Mapping[str, Tool], found: Json = None
+) -> tuple[Material, Json]:
+    """With the read's ETag. `found` is the "before" for a tool without `read`. Raises `Denied`."""
+    before, etag = read_target(tool, call, tools) if tool.read else (found, None)
     seconds = tool.deadline.total_seconds()
-    return Material(before, tool.facts and tool.facts.compute(call.arguments, before, seconds))
+    return Material(
+        before, tool.facts and tool.facts.compute(call.arguments, before, seconds)
+    ), etag
 
 
-def read_target(tool: Tool, call: Call, tools: Mapping[str, Tool]) -> Json:
-    """The "before" of a call whose tool has `read`."""
+def read_target(tool: Tool, call: Call, tools: Mapping[str, Tool]) -> tuple[Json, Json]:
+    """The "before" of a call whose tool has `read`, and the read's ETag."""
     assert tool.read is not None
     reader = tools[tool.read.tool]
     arguments = templates.fill(tool.read.arguments, call.template_values)
@@ -116,7 +122,7 @@ def read_target(tool: Tool, call: Call, tools: Mapping[str, Tool]) -> Json:
                 "The target could not be read: %(tool)s did not return an object.", tool=read.tool
             )
         )
-    return before
+    return before, outcome.etag
 
 
 def fit_for_storage(result: Json) -> Json:

@@ -77,6 +77,7 @@ class Invocation:
     seconds: float = 0  # The deadline of this `inspect` or `call`.
     state: Json = None  # For `call`: the approved `Inspection.state`, to compare under its lock.
     undoes: Undone | None = None  # If set, preview or make the restoration of these arguments.
+    etag: Json = None  # For `call`: the `Outcome.etag` of the read just before it.
     changes_things: bool = True  # False for an L1 or L2 tool, which must not write.
 
 
@@ -88,6 +89,7 @@ class Outcome:
     receipt: Json = None
     raised: tuple[str, ...] = ()  # The names of a Python exception's classes.
     after: Json = None  # The target's state as the call left it. It may be large.
+    etag: Json = None  # From a read: what lets a write insist that nothing has changed since.
     has_moved: bool = False
 
     @classmethod

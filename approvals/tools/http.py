@@ -5,6 +5,7 @@ import re
 import time
 from collections.abc import Callable
 from contextlib import suppress
+from dataclasses import replace
 from functools import cache
 from http.cookiejar import CookieJar, DefaultCookiePolicy
 from typing import Annotated, Literal
@@ -34,6 +35,7 @@ NEVER_LEFT = (
     httpx2.ProxyError,
     httpx2.UnsupportedProtocol,
 )
+STRONG_ETAG = re.compile(r"(?!W/)[!-~]{1,1000}")  # A weak one never satisfies If-Match.
 Method = Literal["GET", "POST", "PUT", "PATCH", "DELETE"]
 
 
@@ -93,10 +95,11 @@ class Http(Connector):
             return Outcome(
                 Status.FAILED, Sentence("The request was not sent: its URL is not valid.")
             )
+        is_conditional = _insist_on(invocation.etag, request)
         deadline = time.monotonic() + invocation.seconds
         try:
             response = _client().send(request, stream=True)
-            return self._outcome(response, _read(response, deadline))
+            outcome = self._outcome(response, _read(response, deadline))
         except NEVER_LEFT as error:
             return Outcome(
                 Status.FAILED, Sentence("The service could not be reached: %(error)s", error=error)
@@ -113,6 +116,12 @@ class Http(Connector):
                 Status.UNKNOWN,
                 Sentence("The connection broke (%(error)s).", error=type(error).__name__),
             )
+        if is_conditional and response.status_code == httpx2.codes.PRECONDITION_FAILED:
+            return Outcome.moved()
+        tag = response.headers.get("ETag", "")
+        return replace(
+            outcome, etag=[_resource(request), tag] if STRONG_ETAG.fullmatch(tag) else None
+        )
 
     def _outcome(self, response: httpx2.Response, result: Json) -> Outcome:
         code = response.status_code
@@ -156,6 +165,19 @@ class Http(Connector):
                 Sentence("The URL would be longer than %(most)s KiB.", most=MAX_URL // 1024)
             )
         return url, headers, body
+
+
+def _resource(request: httpx2.Request) -> str:
+    """A hash, as a URL may hold a credential."""
+    return values.fingerprint(str(request.url).partition("?")[0])
+
+
+def _insist_on(etag: Json, request: httpx2.Request) -> bool:
+    """Add If-Match, unless the tag is another resource's or the tool has a header of its own."""
+    if etag is None or etag[0] != _resource(request) or "If-Match" in request.headers:
+        return False
+    request.headers["If-Match"] = etag[1]
+    return True
 
 
 def _url(template: str, arguments: dict[str, Json], variable: Callable[[str], str]) -> str:

@@ -8,7 +8,7 @@ from approvals.models.preview import Change, Exhibit
 from approvals.policy import admission
 from approvals.policy.call import Request, Resolved
 from approvals.policy.material import Material
-from approvals.tools import calling, preview
+from approvals.tools import calling, preview, reversal
 from approvals.tools.connector import Inspection
 from approvals.tools.tool import Tool
 from audit.values import Json
@@ -21,17 +21,19 @@ class Reading:
     found: Inspection | None = None
     state: Snapshot = field(default_factory=Snapshot)
     since: Sequence[Exhibit] = ()  # How the state differs from the one that was approved.
+    etag: Json = None
 
 
 def read(request: Request, tools: Mapping[str, Tool]) -> Reading:
     """Raises `Denied`."""
     tool, request = tools[request.tool], replace(request, resolved=None)
     call = admission.resolve(request, tool)
-    if (found := calling.inspect(tool, call)) is None:
-        return Reading(request, calling.gather(tool, call, tools))
+    if (found := calling.inspect(tool, call, reversal.undone(request, tool))) is None:
+        material, etag = calling.gather(tool, call, tools)
+        return Reading(request, material, etag=etag)
     request = replace(request, resolved=Resolved(target=found.target, items=found.items))
-    material = calling.gather(tool, admission.resolve(request, tool), tools, found.before)
-    return Reading(request, material, found, Snapshot.of(found.state))
+    material, etag = calling.gather(tool, admission.resolve(request, tool), tools, found.before)
+    return Reading(request, material, found, Snapshot.of(found.state), etag=etag)
 
 
 def read_again(action: Action, tools: Mapping[str, Tool]) -> Reading:

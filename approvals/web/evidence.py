@@ -126,7 +126,8 @@ class Evidence:
     @property
     def history(self) -> list[Happening]:
         action = self.action
-        happenings = [Happening(action.created_at, _("%s proposed it.") % action.agent)]
+        proposer = action.on_behalf_of if action.undoes_id else action.agent
+        happenings = [Happening(action.created_at, _("%s proposed it.") % proposer)]
         for vote in self.decisions:
             what = _("%s approved.") if vote.choice == Choice.APPROVE else _("%s rejected it.")
             if vote.grant_id:

@@ -16,7 +16,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 from django.views.decorators.http import require_http_methods
 
-from approvals.lifecycle import decide, grants, outcomes, withdraw
+from approvals.lifecycle import decide, grants, outcomes, undo, withdraw
 from approvals.lifecycle.errors import Refused, Unacceptable
 from approvals.models import Action, Status, User, access
 from approvals.web import inbox, tags, text
@@ -25,6 +25,7 @@ from approvals.web.edit_form import EditForm
 from approvals.web.evidence import Evidence
 from approvals.web.filters import Filters
 from approvals.web.frame import reader, status_of
+from approvals.web.undo import Undoing
 from approvals.workspace import store
 
 DONE = {
@@ -38,7 +39,7 @@ DONE = {
 
 
 class DecisionForm(CommentedForm):
-    do = forms.ChoiceField(choices=[(name, name) for name in (*DONE, "back")])
+    do = forms.ChoiceField(choices=[(name, name) for name in (*DONE, "back", "undo")])
     digest = forms.CharField(required=False)
     confirmed = forms.BooleanField(required=False)
 
@@ -60,6 +61,7 @@ def _page(request: HttpRequest, id: UUID, status: int = 200, **more: Any) -> Htt
         "action": action,
         "preview": action.preview,
         "evidence": evidence,
+        "undoing": Undoing(action, reader(request)),
         "grant_form": partial(_grant_form, request, evidence),
         "state": f"{action.status}-{action.revision}",
         "comment": request.POST.get("comment", ""),
@@ -88,6 +90,8 @@ def review(request: HttpRequest, id: UUID) -> HttpResponse:
         context = {"action": action, "preview": action.preview, "comment": comment}
         return render(request, "actions/confirm.html", context)
     try:
+        if do == "undo":
+            return redirect("action", undo.undo(action, person=person).pk)
         form.keep_reason(person)
         _carry_out(form, action, person)
     except Refused as refusal:

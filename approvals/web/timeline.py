@@ -1,5 +1,6 @@
 """A run's steps as a person reads them: masked, and with each call joined to its action."""
 
+from bisect import insort
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
@@ -55,6 +56,8 @@ def of_hosted(run: Run, person: User) -> Timeline:
     # Read before the steps, so that a message which has just become one is never missing.
     queued = list(run.queued.order_by("id"))
     timeline, mask = _read(run, run.steps.all(), actions_of(run, person))
+    for undo in calls(actions_of(run, person).filter(undoes__isnull=False)):
+        insort(timeline.entries, undo, key=lambda entry: entry.at)
     timeline.entries += [Entry("queued", each.at, mask.text(each.text), each.by) for each in queued]
     return timeline
 

@@ -44,6 +44,10 @@ def expect(admin: User, name: str, effect: Effect, *, seen: int) -> None:
 
 def case_of(action: Action, workspace: Workspace) -> Case:
     """The call with its secrets masked, or left out where the schema refuses the mask."""
+    if action.undoes_id:
+        raise Invalid(
+            [Problem((), Sentence("An undo is not an agent's call, so it can't be a test."))]
+        )
     tool, table = workspace.tools.get(action.tool), Table(workspace)
     paths = {*action.secret_paths, *(tool.secret if tool else ())}
     mask = _mask(action, paths)

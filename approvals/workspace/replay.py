@@ -97,7 +97,11 @@ def replay(today: Workspace, draft: Workspace) -> Replay:
     """Both tables' verdicts on the latest actions, each as of when it was submitted."""
     old, new = Table(today), Table(draft)
     shifts: defaultdict[Shift, list[UUID]] = defaultdict(list)
-    rows = Action.objects.order_by("-created_at", "-id").values_list(*COLUMNS, "created_at")
+    rows = (
+        Action.objects.filter(undoes=None)
+        .order_by("-created_at", "-id")
+        .values_list(*COLUMNS, "created_at")
+    )
     count = unread = 0
     for id, agent, tool, text, declared, person, *read, at in rows[:MAX_ACTIONS].iterator(500):
         count += 1

@@ -45,6 +45,7 @@ def fill(site, desk, model, receiver, monkeypatch):
     callers = {name: site.person(name, *PEOPLE[name], admin=name == "admin") for name in PEOPLE}
     callers["agent"] = site.agent("support")
     names = _actions(callers["agent"], callers["reviewer"]) | _run(callers["reviewer"], desk, model)
+    names |= _undoing(callers["agent"], callers["reviewer"], desk)
     names |= _administration(names["denied"])
     eventually(lambda: Notice.objects.exclude(error="").exists())
     return callers, names
@@ -79,6 +80,15 @@ def _run(reviewer, desk, model):
     model.script = [calls(("ticket.update", UPDATE | {"fields": fields}), text=LONG)]
     run = reviewer.start("support", LONG)
     return {"run": run["id"], "update": run["actions"][0]["id"]}
+
+
+def _undoing(agent, reviewer, desk):
+    ticket = desk.tickets["PROJECT-A/7"] = {"title": "Jam", "status": "open"}
+    done = agent.submit("ticket.update", UPDATE | {"ticket": "PROJECT-A/7"})
+    reviewer.until(reviewer.approve(done), "succeeded")
+    ticket["status"] = LONG
+    undo = reviewer.on(reviewer.on(done, "undo").expect(201), "cancel").expect(200)
+    return {"done": done["id"], "undo": undo["id"]}
 
 
 def _administration(denied):

@@ -60,7 +60,7 @@ URLS = [
     ("POST", "/actions/x/claim?claim_key=k", 422, "claim_key: unknown query parameter"),
     ("GET", "/", 404, "no such route"),
     ("GET", "/nothing", 404, "no such route"),
-    ("POST", "/actions/x/undo", 404, "no such route"),
+    ("POST", "/actions/x/redo", 404, "no such route"),
     ("DELETE", "/actions", 405, "POST"),
     ("POST", "/openapi.json", 404, "no such route"),
 ]
