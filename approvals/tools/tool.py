@@ -18,6 +18,7 @@ from approvals.policy.call import Signature, Target
 from approvals.policy.material import Material
 from approvals.tools.connector import Connector, FailedWhen, Implied
 from approvals.tools.facts import Facts
+from approvals.tools.files.connector import Files
 from approvals.tools.http import Http
 from approvals.tools.mail import Mail
 from approvals.tools.python import Python
@@ -31,6 +32,7 @@ class Connectors(Definition):
     http: Http | None = None
     python: Python | None = None
     mail: Mail | None = None
+    files: Files | None = None
 
     @model_validator(mode="after")
     def _names_one(self) -> Self:

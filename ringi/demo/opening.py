@@ -10,7 +10,7 @@ from approvals.policy.call import Request
 from approvals.workspace import file, people, store
 from audit.log import Actor
 from audit.values import Json
-from ringi.demo import desk
+from ringi.demo import desk, help_centre
 
 DEMO = Actor("system", "demo")
 SCRIPTED = {"provider": "openai", "name": "scripted", "base_url": "${RINGI_DEMO_URL}/v1"}
@@ -43,6 +43,7 @@ def set_up() -> User:
     if (first.author != DEMO.name) if first else User.objects.exists():
         raise NotADemo
     desk.open_desk()
+    help_centre.open_folder()
     sample = file.read((Path(__file__).parent / "workspace.yaml").read_bytes()).sections
     content = {"agents": store.current().workspace.content().get("agents", {})} if first else sample
     support = sample["agents"]["support"]
@@ -61,4 +62,5 @@ def set_up() -> User:
     for ticket, amount, reason in REFUNDS:
         request = Request("billing", "refund.issue", {"ticket": ticket, "amount": Decimal(amount)})
         submit.submit(submit.Submission(request, run_key=f"refund-{ticket}", stated_reason=reason))
+    help_centre.propose_edit()
     return reviewer

@@ -84,6 +84,12 @@ tools:
     rollback: Ask the finance team to raise a new invoice for {amount} EUR.
     failed_when: {raises: [LookupError]}
 
+  page.edit:
+    level: L3
+    description: Change a page of the help centre.
+    environment: production
+    run: {files: {root: "${RINGI_DEMO_FILES}", operation: replace}}
+
 agents:
   support:
     tools: ["ticket.*", reply.draft, mail.send]
@@ -96,9 +102,13 @@ agents:
   billing:  # An outside agent: it has no model here, and submits its calls itself.
     tools: [ticket.read, refund.issue]
 
+  writer:
+    tools: [page.edit]
+
 rules:
   - {name: reads and drafts, levels: [L1, L2], effect: allow}
   - {name: ticket changes, tools: ticket.update, targets: "HELP-*", effect: approval, max_items: 10}
+  - {name: help centre, tools: page.edit, targets: "*.md", effect: approval, expires_in: 2d}
   - {name: mail to customers, tools: mail.send, effect: approval, max_items: 5, expires_in: 36h}
   - {name: refunds, tools: refund.issue, effect: approval, reviewers: finance, expires_in: 3d}
   - name: no large refunds
