@@ -16,6 +16,7 @@ LONG = 40  # Characters. Shorter values are taken in at a glance.
 MAX_COMPARISONS = 100_000_000  # Past this, all from the first change to the last is marked.
 CONTEXT = 80  # Words and spaces left unfolded on each side of a change.
 
+_TEXT = '<div class="text">{}</div>'
 _UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}"
 _WORD = regex.compile(rf"\s+|[{_UNSPACED}]|[^\s{_UNSPACED}]+")
 
@@ -30,6 +31,11 @@ def sides(before: Json, after: Json) -> tuple[SafeString, SafeString]:
     are_texts = all(isinstance(each, str) and each for each in (before, after))
     if not are_texts or max(len(before), len(after)) < LONG:
         return text.value(before), text.value(after)
+    old, new = words(before, after)
+    return format_html(_TEXT, old), format_html(_TEXT, new)
+
+
+def words(before: str, after: str) -> tuple[SafeString, SafeString]:
     parts = stretches(_WORD.findall(before), _WORD.findall(after))
     return (
         _side("del", ((part.old, part.old == part.new) for part in parts)),
@@ -67,7 +73,7 @@ def _side(tag: str, parts: Iterable[tuple[list[str], bool]]) -> SafeString:
         for words, is_same in parts
         if words
     )
-    return format_html('<div class="text">{}</div>', format_html_join("", "{}", pieces))
+    return format_html_join("", "{}", pieces)
 
 
 def _changed(tag: str, words: str) -> SafeString:

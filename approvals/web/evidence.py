@@ -12,8 +12,10 @@ from approvals.lifecycle import claim, votes
 from approvals.models import Action, Choice, Decision, Revision, Status, User, access
 from approvals.models.action import NOT_STARTED
 from approvals.models.preview import Change
+from approvals.models.snapshot import Altered
 from approvals.policy.quorum import Requirement
 from approvals.web import aftermath, text, timeline
+from approvals.web.exhibits.views import Sheet, first_sheets
 from approvals.workspace import store
 from audit import values
 from audit.values import Json
@@ -100,13 +102,30 @@ class Evidence:
         return text.foreign_hosts([self.arguments, self.action.target, destination])
 
     @cached_property
+    def exhibits(self) -> list[Sheet] | None:
+        """None if what is stored is not what the digest covers."""
+        try:
+            return first_sheets(self.action)
+        except Altered:
+            return None
+
+    @cached_property
+    def outbound(self) -> dict[str, Json]:
+        """The data that leaves, but for what the exhibits show."""
+        if self.preview is None:
+            return {}
+        shown = self.preview.exhibited_arguments if self.exhibits else ()
+        return {name: value for name, value in self.preview.outbound.items() if name not in shown}
+
+    @cached_property
     def other_arguments(self) -> dict[str, Json]:
         """Every argument that no other part of the page shows in full."""
         if self.preview is None:
             return self.arguments
         tool = store.as_of(self.action.workspace_version).tools[self.action.tool]
         in_diff = self.preview.change_arguments if self.preview.changes else []
-        outbound = self.preview.outbound
+        in_diff = [*in_diff, *(self.preview.exhibited_arguments if self.exhibits else ())]
+        outbound = self.outbound
 
         def is_shown(name: str, value: Json) -> bool:
             is_target = tool.target == f"{{{name}}}" and values.same(value, self.action.target)

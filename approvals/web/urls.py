@@ -3,12 +3,16 @@ from django.views.i18n import set_language
 
 from approvals.web import bulk, grants, inbox, password, reasons, review, runs, sign_in
 from approvals.web.audit import views as audit
+from approvals.web.exhibits import views as exhibits
 
 urlpatterns = [
     path("", inbox.inbox, name="inbox"),
     path("history", inbox.history, name="history"),
     path("actions/<uuid:id>", review.review, name="action"),
     path("actions/<uuid:id>/edit", review.edit, name="edit-action"),
+    path(
+        "actions/<uuid:id>/exhibits/<int:revision>/<int:number>", exhibits.exhibit, name="exhibit"
+    ),
     path("bulk", bulk.bulk, name="bulk"),
     path("grants", grants.index, name="grants"),
     path("grants/<uuid:id>/revoke", grants.revoke, name="revoke-grant"),
