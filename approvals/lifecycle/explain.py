@@ -15,7 +15,7 @@ from audit.values import Json
 class Explanation:
     verdict: Verdict
     call: Call | None  # None if the request doesn't fit the definitions.
-    lacks: list[str]  # `before` or `fact`: a rule tests it, and a real call would have it.
+    lacks: list[str]  # `before`, `fact` or `resolved`: a rule tests it, and a real call has it.
 
     @property
     def needs(self) -> list[tuple[str, int]]:
@@ -32,8 +32,12 @@ def explain(
         return Explanation(judgement.verdict, None, [])
     about = call.agent, call.tool, call.level, call.environment
     rules = [rule for rule in workspace.rules if rule.covers(*about)]
-    ungathered = workspace.tools[call.tool].ungathered(material)
+    tool = workspace.tools[call.tool]
+    ungathered = tool.ungathered(request, material)
     lacks = [source for source in ungathered if any(rule.paths(source) for rule in rules)]
+    is_counted = call.items_source == "server" or judgement.verdict.max_items is None
+    if tool.inspects and (not is_counted or any(rule.targets for rule in rules)):
+        lacks.append("resolved")
     return Explanation(judgement.verdict, call, lacks)
 
 

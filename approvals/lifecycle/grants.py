@@ -95,7 +95,7 @@ def make(action: Action, terms: Terms, *, reviewer: User) -> Grant:
         tool_version=action.tool_version,
         target=action.target,
         may_differ=may_differ,
-        scope=_scope(admission.resolve(action.request, tool), may_differ),
+        scope=_scope(action, admission.resolve(action.request, tool), may_differ),
         uses=terms.uses,
         uses_left=terms.uses,
         expires_at=timezone.now() + terms.lasts,
@@ -104,8 +104,9 @@ def make(action: Action, terms: Terms, *, reviewer: User) -> Grant:
     return grant
 
 
-def _scope(call: Call, may_differ: list[Path]) -> str:
-    estimate = call.items if call.items_source == "agent" else None
+def _scope(action: Action, call: Call, may_differ: list[Path]) -> str:
+    """It holds a count that the arguments don't fix: one statement may touch 3 rows, then 5,000."""
+    estimate = call.items if call.items_source == "agent" or action.resolved else None
     fixed = _blanked(call.arguments, may_differ)
     return log.keyed_hash("scope", [call.target, 1 if estimate is None else estimate, fixed])
 
@@ -137,7 +138,7 @@ def cast(action: Action, call: Call) -> bool:
     voters: list[Voter] = []
     requirements = action.requirements
     for grant in of_tool.filter(pk__in=locked).select_related("by").order_by("expires_at"):
-        if not (holds(grant) and grant.scope == _scope(call, grant.may_differ)):
+        if not (holds(grant) and grant.scope == _scope(action, call, grant.may_differ)):
             continue
         voter = access.as_voter(grant.by, action)
         if any(each.missing([*voters, voter]) < each.missing(voters) for each in requirements):

@@ -1,7 +1,7 @@
 """The workspace's tests: a call, and the verdict that it must get."""
 
 from agents.definitions import Definition, Text
-from approvals.policy.call import Declared, DeclaredAction, Request, Target
+from approvals.policy.call import Declared, DeclaredAction, Request, Resolved, Target
 from approvals.policy.material import Material
 from approvals.policy.rules import Effect
 from audit.values import Json
@@ -13,6 +13,7 @@ class Case(Definition):
     arguments: dict[str, Json] = {}
     before: Json = None
     facts: dict[str, Json] | None = None
+    resolved: Resolved | None = None
     on_behalf_of: str = ""
     target: Target = None
     action: DeclaredAction | None = None
@@ -32,4 +33,6 @@ class Case(Definition):
         declared = Declared(
             target=self.target, action=self.action, estimated_items=self.estimated_items
         )
-        return Request(self.agent, self.tool, self.arguments, declared, self.on_behalf_of)
+        return Request(
+            self.agent, self.tool, self.arguments, declared, self.on_behalf_of, self.resolved
+        )

@@ -14,7 +14,7 @@ from pydantic import (
 
 from agents.definitions import Definition, Duration, Flag, OneOrMore, Text
 from approvals.policy import schemas, templates
-from approvals.policy.call import Signature, Target
+from approvals.policy.call import Request, Signature, Target
 from approvals.policy.material import Material
 from approvals.tools.connector import Connector, FailedWhen, Implied
 from approvals.tools.facts import Facts
@@ -145,10 +145,11 @@ class Tool(Signature):
     def lease(self) -> timedelta:
         return self.deadline + LEASE_MARGIN if self.run else self.deadline
 
-    def ungathered(self, material: Material) -> list[str]:
+    def ungathered(self, request: Request, material: Material) -> list[str]:
         """The sources of conditions that a real call would have, and this material lacks."""
+        is_read = self.read or (self.inspects and request.resolved is None)
         sources = {
-            "before": (self.read or self.inspects, material.before),
+            "before": (is_read, material.before),
             "fact": (self.facts, material.facts),
         }
         return [name for name, (means, value) in sources.items() if means and value is None]

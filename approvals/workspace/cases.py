@@ -57,6 +57,7 @@ def case_of(action: Action, workspace: Workspace) -> Case:
         arguments=action.arguments,
         before=_tested_part(action.before, "before", action.tool, workspace),
         facts=_tested_part(action.facts, "fact", action.tool, workspace),
+        resolved=action.resolved,
         on_behalf_of=action.on_behalf_of,
         expect=Effect(action.verdict),
         **action.declared,
@@ -64,6 +65,7 @@ def case_of(action: Action, workspace: Workspace) -> Case:
     masked = mask.members(
         {key: getattr(real, key) for key in ("before", "facts", "target", "on_behalf_of")}
     )
+    masked["resolved"] = action.resolved and action.resolved | {"target": action.target}
     hidden = mask.members(real.arguments)
     for arguments in (hidden, {key: hidden[key] for key in hidden if key not in paths}):
         case = Case.model_validate(real.content() | masked | {"arguments": arguments})

@@ -10,7 +10,7 @@ from django.utils import timezone
 
 from approvals.models import Action
 from approvals.policy.admission import admit, may_ask_for
-from approvals.policy.call import Call, Declared, Request, Signature
+from approvals.policy.call import Call, Declared, Request, Resolved, Signature
 from approvals.policy.cases import Case
 from approvals.policy.denial import Denied
 from approvals.policy.material import Material
@@ -22,7 +22,8 @@ from approvals.workspace.schema import Problem, Workspace
 from audit import values
 
 MAX_ACTIONS = 10_000
-COLUMNS = ("id", "agent", "tool", "arguments_text", "declared", "on_behalf_of", "before", "facts")
+COLUMNS = ("id", "agent", "tool", "arguments_text", "declared", "on_behalf_of", "resolved")
+MATERIAL = ("before", "facts")
 
 
 @dataclass(frozen=True)
@@ -97,22 +98,20 @@ def replay(today: Workspace, draft: Workspace) -> Replay:
     """Both tables' verdicts on the latest actions, each as of when it was submitted."""
     old, new = Table(today), Table(draft)
     shifts: defaultdict[Shift, list[UUID]] = defaultdict(list)
-    rows = (
-        Action.objects.filter(undoes=None)
-        .order_by("-created_at", "-id")
-        .values_list(*COLUMNS, "created_at")
-    )
+    latest = Action.objects.filter(undoes=None).order_by("-created_at", "-id")[:MAX_ACTIONS]
+    rows = latest.values_list(*COLUMNS, *MATERIAL, "created_at").iterator(500)
     count = unread = 0
-    for id, agent, tool, text, declared, person, *read, at in rows[:MAX_ACTIONS].iterator(500):
+    for id, agent, tool, text, declared, person, found, *read, at in rows:
         count += 1
         was, would_be = old.basis(agent, tool), new.basis(agent, tool)
         if was == would_be:
             continue
-        request = Request(agent, tool, values.load(text), Declared(**declared), person)
+        resolved = found and Resolved(**found)
+        request = Request(agent, tool, values.load(text), Declared(**declared), person, resolved)
         call, material = old.admit(request), Material(*read)
         again = call if was.signature == would_be.signature else new.admit(request)
         if moved := shift(old.decide(call, material, at), new.decide(again, material, at)):
             shifts[moved].append(id)
-        unread += isinstance(again, Call) and bool(draft.tools[tool].ungathered(material))
+        unread += isinstance(again, Call) and bool(draft.tools[tool].ungathered(request, material))
     ordered = sorted(shifts, key=lambda each: (not each.is_looser, each.new, each.old))
     return Replay(count, {each: shifts[each] for each in ordered}, unread)

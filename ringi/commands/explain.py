@@ -49,5 +49,11 @@ def explain(
         click.echo(f"{label:9}{marked(text)}")
     if "before" in explanation.lacks:
         click.echo("Warning: a rule tests the target, which was not read. Give --before.", err=True)
+    if "resolved" in explanation.lacks:
+        click.echo(
+            "Warning: a real call is judged on the target and the item count that its connector"
+            " finds, which may differ.",
+            err=True,
+        )
     if "fact" in explanation.lacks:
         click.echo("Warning: a rule tests a fact, and none was computed. Give --facts.", err=True)
