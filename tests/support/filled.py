@@ -1,5 +1,6 @@
 """A site with something on every page, and text long enough to break a narrow one."""
 
+import tempfile
 from datetime import timedelta
 from urllib.parse import urlsplit
 
@@ -21,6 +22,7 @@ from tests.web.reader import MAIL, UPDATE
 
 LONG = "https://example.invalid/" + "x" * 170
 NOTE = {"level": "L3", "target": "{page}", "summary": "Write note {page}", "rollback": "Delete it."}
+FILE = {"level": "L3", "run": {"files": {"root": tempfile.gettempdir(), "operation": "write"}}}
 PRIVATE = {"argument": "page", "op": "in", "value": ["payroll", LONG]}
 PEOPLE = {
     "outsider": ["sales", "g" * 150],  # Reviews, but nothing here is routed to these groups.
@@ -37,7 +39,7 @@ def fill(site, desk, model, receiver, monkeypatch):
     receiver.answer = lambda _: (500, {})
     open_desk()
     site.apply(
-        tools=desk.tools() | {"note": NOTE, "look": {"level": "L1"}},
+        tools=desk.tools() | {"note": NOTE, "look": {"level": "L1"}, "file": FILE},
         agents={"support": {"tools": ["*"], "model": model.definition()}, "paused": {"tools": []}},
         rules=[*RULES, {"name": "private", "tools": "note", "when": [PRIVATE], "effect": "deny"}],
         notify=[{"webhook": receiver.url, "secret": "${HOOK_SECRET}"}],
@@ -66,6 +68,7 @@ def _actions(agent, reviewer):
         "digest": pending["digest"],
         "rejected": rejected["id"],
         "approved": granted.pk,
+        "file": agent.submit("file", {"path": "never-approved.txt", "content": LONG})["id"],
         "claimed": claimed["id"],
         "denied": agent.submit("note", {"page": "payroll"})["id"],
         "grant": Grant.objects.get().pk,

@@ -58,6 +58,8 @@ PAGES = [
     get("/history", PEOPLE),
     get("/actions/{update}", CONCERNED),
     get("/actions/{rejected}", CONCERNED),
+    get("/actions/{file}", CONCERNED),
+    get("/actions/{file}/exhibits/1/2", CONCERNED),
     get("/actions/{denied}", OVERSEERS),
     post("/actions/{pending}", "in in 404 302* 403 403", do="approve", **SEEN),
     post("/actions/{pending}", "in in 404 302* 403 403", do="reject", **SEEN),
