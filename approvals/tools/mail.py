@@ -116,8 +116,9 @@ class Mail(Connector):
         except environment.Unset as error:
             return Outcome(Status.FAILED, joined(Sentence("The request was not sent."), str(error)))
         except ValueError:
-            reason = Sentence("The request was not sent: its URL is not valid.")
-            return Outcome(Status.FAILED, reason)
+            return Outcome(
+                Status.FAILED, Sentence("The request was not sent: its URL is not valid.")
+            )
         # Made from the action's id, so that it can be looked for even if the worker dies.
         message_id = f"<{invocation.key}@{self.sender.domain}>"
         recipients = self.targets(invocation.arguments)
