@@ -98,6 +98,12 @@ def test_the_reviewer_sees_every_recipient_and_the_whole_body(site, smtp, review
     assert smtp.mails == []
 
 
+def test_no_recipient_of_a_large_mail_is_cut_from_the_page(site, smtp, reviewer):
+    agent = under(site, smtp, {"name": "held", "effect": "approval"})
+    action = agent.submit("send", NOTE | {"bcc": [f"n{n}@out.example" for n in range(1000)]})
+    assert Reader("mia").open(action).text.count("@out.example outside") == 1000
+
+
 def test_what_is_not_plainly_one_address_or_one_line_is_denied(site, smtp):
     agent = under(site, smtp, {"name": "all", "effect": "allow", "unattended": True})
     addresses = [
