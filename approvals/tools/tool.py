@@ -22,6 +22,7 @@ from approvals.tools.files.connector import Files
 from approvals.tools.http import Http
 from approvals.tools.mail import Mail
 from approvals.tools.python import Python
+from approvals.tools.sql import Sql
 from audit import values
 from audit.values import Json
 
@@ -33,6 +34,7 @@ class Connectors(Definition):
     python: Python | None = None
     mail: Mail | None = None
     files: Files | None = None
+    sql: Sql | None = None
 
     @model_validator(mode="after")
     def _names_one(self) -> Self:

@@ -51,6 +51,11 @@ class Cascade:
     on: str  # update or delete
     deletes: bool
 
+    def joined_to(self, table: Name) -> str:
+        pairs = zip(self.columns, self.references, strict=True)
+        on = " AND ".join(f"t.{quoted(theirs)} = child.{quoted(own)}" for own, theirs in pairs)
+        return f"{table.sql} AS t JOIN {self.child.sql} AS child ON {on}"
+
 
 @dataclass(frozen=True)
 class Table:
@@ -93,8 +98,8 @@ class Database(ABC):
         """SQL that reads a value as a cell."""
         return expression
 
-    def cells(self, columns: Iterable[Column], prefix: str = "") -> str:
-        return ", ".join(self.cell(prefix + quoted(column.name)) for column in columns)
+    def cells(self, columns: Iterable[Column], prefix: str = "") -> list[str]:
+        return [self.cell(prefix + quoted(column.name)) for column in columns]
 
     def assigned(self, expression: str, column: Column) -> str:
         """SQL for the cell that a column would hold. `stored` finishes the work."""
@@ -104,11 +109,12 @@ class Database(ABC):
         return rows
 
     @abstractmethod
-    def readable(self, cell: Json, column: Column) -> Json: ...
-
-    @abstractmethod
     def by_key(self, table: Table, what: str, keys: list[Row], lock: bool = False) -> list[Row]:
         """Select `what` from the rows that have these keys, in which the table is `t`."""
+
+    @abstractmethod
+    def referring(self, table: Table, cascade: Cascade, keys: list[Row]) -> int:
+        """How many rows refer to the rows with these keys."""
 
     @abstractmethod
     def put(self, kind: str, table: Table, columns: list[Column], rows: list[Row]) -> None:

@@ -119,7 +119,9 @@ class Postgres(Database):
             return None
         [[oid]] = found
         columns, key = [], {}
-        for column, type, nullable, default, generated, base, size, place in self.rows(COLUMNS, oid):
+        for column, type, nullable, default, generated, base, size, place in self.rows(
+            COLUMNS, oid
+        ):
             sized = (base, size) if base in ("varchar", "bpchar") else None
             columns.append(Column(column, type, nullable, default, generated, sized))
             if place:
@@ -130,7 +132,13 @@ class Postgres(Database):
             for kind, bit in TRIGGER_BITS.items()
         }
         cascades = [
-            Cascade(Name(f"{schema}.{child}", schema, child), own, theirs, on, (on, how) == ("delete", "c"))
+            Cascade(
+                Name(f"{schema}.{child}", schema, child),
+                own,
+                theirs,
+                on,
+                (on, how) == ("delete", "c"),
+            )
             for schema, child, update, delete, own, theirs in self.rows(FOREIGN_KEYS, oid)
             for on, how in (("update", update), ("delete", delete))
             if how in "cnd"  # CASCADE, SET NULL, SET DEFAULT
@@ -149,7 +157,7 @@ class Postgres(Database):
             type = described[place].type_display
             if type in ("json", "jsonb"):
                 return values.coerce(values.load(content))
-            return _typed(content.decode(), type)
+            return readable(content.decode(), type)
 
         rows = [[read(r, p) for p in range(result.nfields)] for r in range(result.ntuples)]
         return [column.name for column in described], rows
@@ -163,9 +171,6 @@ class Postgres(Database):
             return self.cell(f"pg_catalog.{base}(CAST({expression} AS {base}), {size}, false)")
         return self.cell(f"CAST({expression} AS {column.type})")
 
-    def readable(self, cell: Json, column: Column) -> Json:
-        return None if cell is None else _typed(cell, column.type)
-
     def by_key(self, table: Table, what: str, keys: list[Row], lock: bool = False) -> list[Row]:
         given, arrays = _relation(table.key, keys)
         return self.rows(
@@ -173,6 +178,13 @@ class Postgres(Database):
             + (" FOR UPDATE OF t" if lock else ""),
             *arrays,
         )
+
+    def referring(self, table: Table, cascade: Cascade, keys: list[Row]) -> int:
+        given, arrays = _relation(table.key, keys)
+        sql = (
+            f"SELECT count(*) FROM {cascade.joined_to(table.name)}, {given} WHERE {_joined(table)}"
+        )
+        return int(self.rows(sql, *arrays)[0][0])
 
     def put(self, kind: str, table: Table, columns: list[Column], rows: list[Row]) -> None:
         """In one statement, so that rows that refer to each other go together."""
@@ -208,7 +220,9 @@ def _joined(table: Table) -> str:
     return " AND ".join(f"t.{quoted(c.name)} = given.c{p}" for p, c in enumerate(table.key))
 
 
-def _typed(text: str, type: str) -> Json:
+def readable(text: Json, type: str) -> Json:
+    if text is None:
+        return None
     if type in ("bool", "boolean"):
         return text.startswith("t")
     if type.startswith((*NUMBER_TYPES, "int", "float")) and PLAIN_NUMBER.fullmatch(text):

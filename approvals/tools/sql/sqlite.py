@@ -69,7 +69,7 @@ def _value(cell: Json) -> Any:
     return float(cell["real"]) if "real" in cell else bytes.fromhex(cell["blob"])
 
 
-def _readable(cell: Json) -> Json:
+def readable(cell: Json, type: str = "") -> Json:
     if isinstance(cell, dict) and "blob" in cell:
         return "\\x" + cell["blob"]
     return values.coerce(_value(cell))
@@ -128,7 +128,7 @@ class Sqlite(Database):
 
     def select(self, sql: str, limit: int) -> tuple[list[str], list[Row]]:
         cursor = self.connection.execute(sql)
-        rows = [[_readable(cell) for cell in _cells(row)] for row in cursor.fetchmany(limit)]
+        rows = [[readable(cell) for cell in _cells(row)] for row in cursor.fetchmany(limit)]
         return [column[0] for column in cursor.description], rows
 
     def stored(self, table: Table, columns: Sequence[Column], rows: list[Row]) -> list[Row]:
@@ -143,12 +143,16 @@ class Sqlite(Database):
             )
             return [_cells(row) for row in scratch.execute(f"SELECT * FROM {name}")]
 
-    def readable(self, cell: Json, column: Column) -> Json:
-        return _readable(cell)
-
     def by_key(self, table: Table, what: str, keys: list[Row], lock: bool = False) -> list[Row]:
         sql = f"SELECT {what} FROM {table.name.sql} AS t WHERE {_has_key(table)}"
         return [row for key in keys for row in self.rows(sql, *map(_value, key))]
+
+    def referring(self, table: Table, cascade: Cascade, keys: list[Row]) -> int:
+        """In one pass, as a query for each key would scan a child that has no index each time."""
+        key, wanted = listing(table.key, "t."), set(map(repr, keys))
+        sql = f"SELECT {key}, count(*) FROM {cascade.joined_to(table.name)} GROUP BY {key}"
+        counts = map(_cells, self.connection.execute(sql))
+        return sum(row[-1] for row in counts if repr(row[:-1]) in wanted)
 
     def put(self, kind: str, table: Table, columns: list[Column], rows: list[Row]) -> None:
         name, every = table.name.sql, table.key + columns

@@ -1,8 +1,9 @@
 """Admitting a statement, and taking it apart into what its preview reads."""
 
 import logging
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from functools import lru_cache
 
 import sqlglot
 from sqlglot import exp
@@ -11,8 +12,8 @@ from sqlglot.tokens import Token, TokenType
 from approvals.policy.denial import Denied
 from approvals.tools.sql import allowed, text
 from approvals.tools.sql.text import quoted
+from audit import values
 from audit.sentences import Sentence
-from audit.values import Json
 
 logging.getLogger("sqlglot").setLevel(logging.ERROR)  # Its warnings quote the statement.
 
@@ -51,13 +52,15 @@ class Statement:
     query: str = ""  # The SELECT of an INSERT.
 
 
+@lru_cache(maxsize=32)  # One call is admitted several times on its way.
 def admit(
-    arguments: dict[str, Json],
+    arguments_text: str,
     dialect: str,
-    kinds: Sequence[str],
-    tables: Sequence[str],
-    columns: Mapping[str, Sequence[str]],
+    kinds: tuple[str, ...],
+    tables: tuple[str, ...],
+    columns: tuple[tuple[str, tuple[str, ...]], ...],
 ) -> Statement:
+    arguments = values.load(arguments_text)
     try:
         shown = text.filled(arguments["statement"], arguments.get("parameters", []), dialect)
         tokens = sqlglot.tokenize(shown, read=dialect)
@@ -78,7 +81,7 @@ def admit(
     names = [_resolve(node, listed, dialect) for node in nodes]
     sql = shown
     for node, name in reversed(list(zip(nodes, names, strict=True))):
-        sql = _pinned(sql, node, name, columns.get(name.listed), dialect)
+        sql = _pinned(sql, node, name, dict(columns).get(name.listed), dialect)
     statement = Statement(kind, shown, sql, list(dict.fromkeys(names)), allowed.says_now(tokens))
     if kind == "select":
         return statement
@@ -159,7 +162,7 @@ def _pinned(
     full = name.sql
     if columns:
         own = ", ".join(f"{quoted(name.table)}.{quoted(column)}" for column in columns)
-        full = f"(SELECT {own} FROM {full})"  # noqa: S608
+        full = f"(SELECT {own} FROM {full})"
         full += "" if node.alias else f" AS {quoted(spelled(node.this, dialect))}"
     start, end = node.parts[0].meta["start"], node.this.meta["end"]
     return f"{sql[:start]} {full} {sql[end + 1 :]}"
