@@ -3,7 +3,7 @@
 from itertools import pairwise
 
 from sqlglot import exp
-from sqlglot.tokens import Token, TokenType
+from sqlglot.tokenizer_core import Token, TokenType
 
 from approvals.policy.denial import Denied
 from audit.sentences import Sentence

@@ -57,7 +57,8 @@ FOREIGN_KEYS = """
             ORDER BY array_position(conkey, attnum)),
         ARRAY(SELECT attname FROM pg_attribute WHERE attrelid = confrelid AND attnum = ANY(confkey)
             ORDER BY array_position(confkey, attnum))
-    FROM pg_constraint JOIN pg_class c ON c.oid = conrelid JOIN pg_namespace n ON n.oid = relnamespace
+    FROM pg_constraint JOIN pg_class c ON c.oid = conrelid
+        JOIN pg_namespace n ON n.oid = relnamespace
     WHERE contype = 'f' AND confrelid = $1 AND NOT (relispartition AND conparentid <> 0)
     ORDER BY 1, 2, conname
 """

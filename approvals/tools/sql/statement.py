@@ -7,7 +7,7 @@ from functools import lru_cache
 
 import sqlglot
 from sqlglot import exp
-from sqlglot.tokens import Token, TokenType
+from sqlglot.tokenizer_core import Token, TokenType
 
 from approvals.policy.denial import Denied
 from approvals.tools.sql import allowed, text

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from itertools import count, groupby
 
 import sqlglot
-from sqlglot.tokens import Token, TokenType
+from sqlglot.tokenizer_core import Token, TokenType
 
 from approvals.policy.denial import Denied
 from audit import values

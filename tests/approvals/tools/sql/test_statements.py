@@ -148,7 +148,7 @@ def test_warnings_name_a_missing_where_triggers_and_cascades(database, propose):
     assert propose(CLOSE).preview.warnings == []
     add_trigger(database, "customer")
     database.run(
-        "CREATE TABLE lines (id integer PRIMARY KEY, o integer REFERENCES orders ON DELETE CASCADE)",
+        "CREATE TABLE lines (id integer PRIMARY KEY, o int REFERENCES orders ON DELETE CASCADE)",
         "INSERT INTO lines VALUES (1, 1), (2, 1), (3, 2)",
     )
     update = propose("UPDATE orders SET status = 'closed'")
