@@ -21,6 +21,7 @@ _Change = tuple[range, range]  # The old lines that go, and the new ones that ta
 class Comparison:
     hunks: list[Hunk]
     notes: list[str]  # What the hunks don't tell. Show these with them.
+    is_whole: bool = True  # False if the hunks and notes together leave a change out.
 
 
 def compare(old: str, new: str) -> Comparison:
@@ -33,7 +34,7 @@ def compare(old: str, new: str) -> Comparison:
         too_many = Sentence(
             "The change spans more than %(most)s lines, so no diff is shown.", most=f"{MAX_LINES:,}"
         )
-        return Comparison([], [*notes, too_many])
+        return Comparison([], [*notes, too_many], is_whole=False)
     a, b = _lines(old_part), _lines(new_part)
     kept = _kept(a, b)
     if kept is None:

@@ -68,7 +68,7 @@ class Files(Connector):
             raise Denied(Sentence("A tool that changes files must be L3 or L4."))
 
     def destination(self, invocation: Invocation) -> str:
-        return self.root
+        return "" if self._writes else self.root  # A change shows its whole path.
 
     def outline(self) -> str:
         return f"{self.operation} {self.root}"
@@ -77,7 +77,8 @@ class Files(Connector):
         with _explained(invocation):
             place = self._root().resolve(_path(invocation))
             if self._writes:
-                return showing.inspection(self._edit(place, invocation), _path(invocation))
+                edit = self._edit(place, invocation)
+                return showing.inspection(edit, self.root, _path(invocation))
         summary = (
             Sentence("Read file %(path)s", path=place)
             if self.operation == "read"

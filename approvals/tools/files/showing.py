@@ -10,10 +10,10 @@ from audit.values import Json
 BOM = "\ufeff".encode()
 
 
-def inspection(edit: Edit, asked: str) -> Inspection:
-    exhibits: list[Exhibit] = [Facts(title=Sentence("File"), facts=_facts(edit, asked))]
+def inspection(edit: Edit, root: str, asked: str) -> Inspection:
+    exhibits: list[Exhibit] = [Facts(title=Sentence("File"), facts=_facts(edit, root, asked))]
     if hunks := edit.comparison.hunks:
-        exhibits.append(LineDiff(title=str(edit.place), hunks=hunks))
+        exhibits.insert(0, LineDiff(title=str(edit.place), hunks=hunks))
     return Inspection(
         target=str(edit.place),
         items=1,
@@ -21,7 +21,7 @@ def inspection(edit: Edit, asked: str) -> Inspection:
         state=edit.state(),
         before={"exists": edit.old is not None},
         exhibits=exhibits,
-        shows=("path", "content", "old", "new") if hunks else ("path",),
+        shows=("path", "content", "old", "new") if edit.comparison.is_whole else ("path",),
         warnings=[*edit.comparison.notes, *_warnings(edit)],
         rollback=_rollback(edit),
     )
@@ -61,10 +61,8 @@ def _summary(edit: Edit) -> str:
     return Sentence("Overwrite file %(path)s", path=edit.place)
 
 
-def _facts(edit: Edit, asked: str) -> list[Fact]:
-    facts = [
-        Fact(label=Sentence("Path"), value=str(edit.place.root / edit.place.path), is_code=True)
-    ]
+def _facts(edit: Edit, root: str, asked: str) -> list[Fact]:
+    facts = [Fact(label=Sentence("Path"), value=str(root / edit.place.path), is_code=True)]
     if edit.place.through_link:
         link = Sentence("through a link")
         facts.append(Fact(label=Sentence("Asked for as"), value=asked, marker=link, is_code=True))
@@ -72,10 +70,12 @@ def _facts(edit: Edit, asked: str) -> list[Fact]:
         folders = "\n".join(reversed(edit.new_folders))
         facts.append(Fact(label=Sentence("New folders"), value=folders, is_code=True))
     has_diff = bool(edit.comparison.hunks)
+    if edit.match and has_diff:  # The rest of the file, and so its size, may change meanwhile.
+        return facts
     return [
         *facts,
-        Fact(label=Sentence("Now"), value=_described(edit.old, has_diff)),
-        Fact(label=Sentence("Afterwards"), value=_described(edit.new, has_diff)),
+        Fact(label=Sentence("Before"), value=_described(edit.old, has_diff)),
+        Fact(label=Sentence("After"), value=_described(edit.new, has_diff)),
     ]
 
 

@@ -6,12 +6,14 @@ from dataclasses import dataclass
 from itertools import groupby
 
 from django.utils.translation import gettext as _
+from rapidfuzz import fuzz
 
 from approvals.web.exhibits import drawing
 from approvals.web.exhibits.drawing import Drawing
 from audit.values import Json
 
 FIRST, PER_PAGE = 200, 1000
+ALIKE = 70  # Per cent.
 ENDS = {"\r\n": "CRLF", "\n": "LF", "\r": "CR"}
 
 
@@ -82,9 +84,10 @@ def _numbered(hunks: list[Json], start: int, stop: int) -> Iterator[Line]:
 
 
 def _replacements(lines: list[Line]) -> Iterator[tuple[Line, Line]]:
-    """Where so many lines give way to as many, each with the one that takes its place."""
+    """Each line with the one that takes its place: as many follow, or it is much like it."""
     for is_kept, group in groupby(lines, lambda line: line.sign == " "):
         run = list(group)
         old, new = ([line for line in run if line.sign == sign] for sign in "-+")
-        if not is_kept and len(old) == len(new):
-            yield from zip(old, new, strict=True)
+        for a, b in () if is_kept else zip(old, new, strict=False):
+            if len(old) == len(new) or fuzz.ratio(a.text[:500], b.text[:500]) > ALIKE:
+                yield a, b

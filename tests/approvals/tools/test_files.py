@@ -8,6 +8,7 @@ from django.conf import settings
 
 from approvals.tools.files import disk
 from tests.support.site import RULES
+from tests.web.reader import Reader
 
 OPERATIONS = {"read": "L1", "list": "L1", "write": "L3", "replace": "L3", "delete": "L4"}
 ARGUMENTS = {"write": {"content": "x"}, "replace": {"old": "secret", "new": "x"}}
@@ -142,6 +143,25 @@ def test_a_tool_that_only_reads_by_its_level_writes_nothing(site, editor, root):
     assert (root / "a.txt").read_text() == LINES
 
 
+def test_the_page_shows_just_what_changes_in_50_000_lines(editor, reviewer, root):
+    def page(content):
+        return Reader("mia").open(ask(editor, "write", "a.txt", content=content)).text
+
+    (root / "a.txt").write_text("alike\n" * 50_000)
+    ends = page("alike\r\n" * 50_000)
+    assert "from LF to CRLF (50,000 lines)" in ends
+    one = page("alike\n" * 25_000 + "odd\n" + "alike\n" * 24_999)
+    assert "25001 − alike 25001 + odd" in one
+    assert [text.partition("Raw JSON")[0].count("alike") for text in (ends, one)] == [0, 7]
+
+
+def test_a_binary_is_shown_by_size_and_hash(editor, reviewer, root):
+    (root / "logo.png").write_bytes(b"\x89PNG\0")
+    page = Reader("mia").open(ask(editor, "delete", "logo.png")).text
+    sha256 = hashlib.sha256(b"\x89PNG\0").hexdigest()
+    assert f"Before Binary, 5 bytes, SHA-256 {sha256} After No file" in page
+
+
 def test_a_write_is_atomic_and_keeps_the_mode(editor, approved, root):
     (root / "a.txt").chmod(0o750)
     with open(root / "a.txt") as reader:
@@ -186,6 +206,8 @@ def test_a_file_that_changed_after_the_preview_is_reviewed_again(
     again = editor.until(action, "pending")
     assert again["digest"] != action["digest"]
     assert "colleague" in (root / "sub/a.txt").read_text()
+    moved = Reader("mia").open(again).text.partition("since it was approved")[2]
+    assert "colleague" in moved.partition("sub/a.txt")[0]
     approved(again)
 
 
@@ -225,3 +247,35 @@ def test_a_touch_or_an_edit_elsewhere_in_the_file_needs_no_second_review(editor,
     approved(second)
     expected = LINES.replace("line 3\n", "three\nand a half\n").replace("line 25\n", "")
     assert (root / "a.txt").read_text() == expected
+
+
+@pytest.mark.parametrize(
+    ("operation", "path", "summary"),
+    [
+        ("write", "new/folder/b.txt", "Create file new/folder/b.txt"),
+        ("write", "logo.png", "Overwrite file logo.png"),
+        ("replace", "saved.txt", "Edit file saved.txt"),
+        ("delete", "logo.png", "Delete file logo.png"),
+    ],
+)
+def test_undo_leaves_the_folder_as_it_was(
+    editor, reviewer, approved, root, operation, path, summary
+):
+    (root / "saved.txt").write_bytes("\ufeff稟議 x\r\nsecret\r\nx".encode())
+    (root / "logo.png").write_bytes(bytes(range(256)))
+    (root / "logo.png").chmod(0o640)
+    before = contents(root)
+    action = approved(ask(editor, operation, path, **({"new": "x\n"} if "saved" in path else {})))
+    assert action["preview"]["summary"] == summary
+    assert contents(root) != before
+    approved(reviewer.on(action, "undo").expect(201))
+    assert contents(root) == before
+
+
+@pytest.mark.parametrize("operation", ["write", "replace", "delete"])
+def test_undo_never_overwrites_a_later_change(editor, reviewer, approved, root, operation):
+    action = approved(ask(editor, operation, "sub/a.txt"))
+    (root / "sub/a.txt").write_text("A colleague's.")
+    undo = reviewer.on(action, "undo").expect(201)
+    assert (undo["status"], "has changed since" in undo["reason"]) == ("denied", True)
+    assert (root / "sub/a.txt").read_text() == "A colleague's."
