@@ -19,6 +19,7 @@ from approvals.policy import quorum
 from approvals.policy.denial import Denied
 from approvals.policy.rules import Effect
 from approvals.tools import preview, reading
+from approvals.tools.exhibits import masked_change
 from approvals.tools.facts import Refused
 from approvals.tools.reading import Reading
 from approvals.workspace import store
@@ -198,6 +199,8 @@ def _stands(action: Action, workspace: Workspace, now: Reading) -> bool:
         return False
     locked = action.targets
     moved = preview.moved(tool, fresh.call, action.material, now.material)
+    if action.undoes:
+        moved = [masked_change(change, action.undoes.mask) for change in moved]
     moved += reading.moved(action, now)
     if moved or not quorum.is_met(fresh.verdict.requirements, _voters(action)):
         _review_again(

@@ -180,6 +180,12 @@ class Action(Proposal):
         )
 
     @property
+    def mask(self) -> Mask:
+        """An undo meets the secrets of the action that it takes back, as the target holds them."""
+        own = super().mask
+        return Mask([*own.secrets, *self.undoes.mask.secrets]) if self.undoes else own
+
+    @property
     def is_final(self) -> bool:
         return self.status not in OPEN
 

@@ -92,9 +92,8 @@ def gather(
     """With the read's ETag. `found` is the "before" for a tool without `read`. Raises `Denied`."""
     before, etag = read_target(tool, call, tools) if tool.read else (found, None)
     seconds = tool.deadline.total_seconds()
-    return Material(
-        before, tool.facts and tool.facts.compute(call.arguments, before, seconds)
-    ), etag
+    facts = tool.facts.compute(call.arguments, before, seconds) if tool.facts else None
+    return Material(before, facts), etag
 
 
 def read_target(tool: Tool, call: Call, tools: Mapping[str, Tool]) -> tuple[Json, Json]:

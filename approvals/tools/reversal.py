@@ -15,6 +15,7 @@ from approvals.policy.material import Material
 from approvals.policy.templates import MISSING, lookup
 from approvals.tools import preview as previews
 from approvals.tools.connector import Undone
+from approvals.tools.exhibits import masked_change
 from approvals.tools.tool import Reference, Tool
 from audit import values
 from audit.sentences import Sentence, joined
@@ -138,19 +139,28 @@ class Reversal:
             warnings.append(Sentence("Ringi can't tell whether the target has changed since."))
         if self._result_paths and not self.original.is_server_run:
             warnings.append(Sentence("Its arguments rest on a result that the agent reported."))
+        mask = self.original.mask
         is_automatic = plain.rollback.kind in ("restore", "tool")
         by_hand = Rollback(kind="manual", description=ONLY_ONCE)
         return plain.model_copy(
             update={
-                "summary": Sentence("Undo: %(effect)s", effect=plain.summary)
-                if self.tool.rollback == "restore"
-                else plain.summary,
-                "since": since or [],
+                "summary": self._summary(plain.summary, undoer),
+                # The target may still hold the original's secrets.
+                "shown": mask.members(plain.shown),
+                "changes": [masked_change(change, mask) for change in plain.changes],
+                "since": [masked_change(change, mask) for change in since or ()],
                 "undone_hash": _hash(self.original) if self.is_by_connector else "",
                 "warnings": warnings,
                 "rollback": by_hand if is_automatic else plain.rollback,
             }
         )
+
+    def _summary(self, effect: str, undoer: Tool) -> str:
+        """Marked where it would otherwise read like the original's."""
+        is_worded_for_undo = self.is_by_connector and not undoer.summary
+        if self.tool.rollback != "restore" or is_worded_for_undo:
+            return effect
+        return Sentence("Undo: %(effect)s", effect=effect)
 
     def _new_fields(self, undoer: Tool, call: Call) -> list[str]:
         if self.tool.rollback != "restore" or self.is_by_connector:
@@ -173,12 +183,7 @@ class Reversal:
         if left is None:
             return None
         # A field that we know nothing of is taken not to have moved.
-        changes = previews.moved(undoer, call, Material(now | left), Material(now))
-        mask = self.original.mask
-        return [
-            change.model_copy(update=mask.members({"before": change.before, "after": change.after}))
-            for change in changes
-        ]
+        return previews.moved(undoer, call, Material(now | left), Material(now))
 
     def _as_left(self, undoer: Tool, call: Call, now: Json) -> dict[str, Json] | None:
         original, paths = self.original, self._result_paths

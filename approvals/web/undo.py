@@ -35,6 +35,13 @@ class Undoing:
             return False
         return action.changes_things or not action.preview.is_irreversible
 
+    @cached_property
+    def is_beyond_ringi(self) -> bool:
+        """Whether its rollback is a tool that only the agent runs, as a reviewer should know."""
+        name = self.action.preview and self.action.preview.rollback.tool
+        undoer = store.current().workspace.tools.get(name or "")
+        return undoer is not None and undoer.run is None
+
     @property
     def is_done(self) -> bool:
         return any(each.status == Status.SUCCEEDED for each in self.attempts)

@@ -90,3 +90,12 @@ def test_the_demo_does_the_main_job(installation, page):
     page.get_by_role("link", name="Look at the help desk").click()
     expect(page.locator("#HELP-101")).to_contain_text(re.compile("Updated once.*solved", re.S))
     expect(page.locator("#outbox")).to_contain_text("No mail has been sent.")
+
+    desk_url = page.url
+    page.goto(f"{installation.url}/history")
+    page.get_by_role("link", name="Update ticket HELP-101").click()
+    page.get_by_role("button", name="Ask to undo").click()
+    expect(page.locator(".diff").last).to_contain_text(re.compile("solved.*open", re.S))
+    page.get_by_role("button", name="Approve: Undo: Update ticket HELP-101").click()
+    eventually(lambda: page.goto(desk_url) and "solved" not in page.inner_text("#HELP-101"))
+    expect(page.locator("#HELP-101")).to_contain_text("waiting to hear back")

@@ -297,3 +297,20 @@ def test_the_button_leads_to_the_undo_and_each_page_links_to_the_other(solved):
     assert page.rows == [solved["id"]]
     back = mia.open(solved)
     assert (back.rows, back.buttons) == ([page.path.rpartition("/")[2]], [])
+
+
+def test_a_compensating_call_does_not_show_the_secret_that_it_finds(notes, agent, reviewer):
+    notes.define({"secret": "text"})
+    undo = reviewer.on(carry_out(reviewer, agent.submit("create", {"text": "s3cret"})), "undo")
+    notes.kept["/7"]["text"] = "s3cret, and more"
+    reviewer.approve(undo).expect(200)
+    done = carry_out(reviewer, reviewer.until(undo, "pending"))
+    assert done["result"]["text"] == "••••••, and more"
+    assert "s3cret" not in undo.text + done.text + Reader("mia").open(done).html
+
+
+def test_a_reviewer_is_told_beforehand_that_only_the_agent_could_undo(site, agent, reviewer, desk):
+    redefine(site, desk, run=None)
+    page = Reader("mia").open(agent.submit("ticket.update", UPDATE)).text
+    assert "Can be undone by hand" in page
+    assert "Ringi can’t undo this." in page
