@@ -16,7 +16,7 @@ from approvals.policy.material import NO_MATERIAL, Material
 from approvals.policy.rules import Effect
 from approvals.policy.verdict import Verdict, decide, denial_whatever_the_facts
 from approvals.tools import calling, preview, reading
-from approvals.tools.facts import Refused
+from approvals.tools.facts import Declined
 from approvals.tools.reading import Reading
 from approvals.tools.reversal import Reversal
 from approvals.tools.tool import Tool
@@ -74,9 +74,9 @@ def judge(
             call = admission.resolve(read.request, tool)
         verdict = decide(call, workspace.rules, material=read.material, now=timezone.now())
         return _as_undo(_previewed(tool, call, read, verdict), tool)
-    except Refused as refusal:
+    except Declined as refusal:
         # Its words are about the target, so they are not for an agent that the table keeps from it.
-        assert call is not None
+        call = refusal.call
         barred = denial_whatever_the_facts(call, workspace.rules, refusal.before, timezone.now())
         verdict = barred or Verdict(Effect.DENY, str(refusal))
         return Judgement(request, verdict, secret_paths, call, Material(refusal.before))

@@ -92,7 +92,7 @@ def gather(
     """With the read's ETag. `found` is the "before" for a tool without `read`. Raises `Denied`."""
     before, etag = read_target(tool, call, tools) if tool.read else (found, None)
     seconds = tool.deadline.total_seconds()
-    facts = tool.facts.compute(call.arguments, before, seconds) if tool.facts else None
+    facts = tool.facts.compute(call, before, seconds) if tool.facts else None
     return Material(before, facts), etag
 
 

@@ -5,6 +5,7 @@ import traceback
 
 from agents import deadline
 from agents.definitions import Definition
+from approvals.policy.call import Call
 from approvals.policy.denial import Denied
 from approvals.tools.connector import MAX_RESULT
 from approvals.tools.python import Python
@@ -18,21 +19,25 @@ logger = logging.getLogger(__name__)
 
 
 class Refused(Denied):
-    """The function's own answer, where any other `Denied` is a fault that may pass."""
+    """A final answer, where any other `Denied` is a fault that may pass."""
 
-    def __init__(self, reason: str, before: Json = None) -> None:
+
+class Declined(Refused):
+    """In the facts function's own words, with what it was asked about."""
+
+    def __init__(self, reason: str, call: Call, before: Json) -> None:
         super().__init__(reason)
-        self.before = before
+        self.call, self.before = call, before
 
 
 class Facts(Definition):
     python: Python
 
-    def compute(self, arguments: dict[str, Json], before: Json, seconds: float) -> dict[str, Json]:
+    def compute(self, call: Call, before: Json, seconds: float) -> dict[str, Json]:
         """Raises `Denied`."""
         seconds = min(seconds, MAX_SECONDS)
         future = deadline.attempt(
-            lambda: values.coerce(self.python.apply(arguments, before)), seconds
+            lambda: values.coerce(self.python.apply(call.arguments, before)), seconds
         )
         if not future.done():
             raise Denied(
@@ -41,7 +46,7 @@ class Facts(Definition):
                 )
             )
         if error := future.exception():
-            raise self._denial(error, before) from None
+            raise self._denial(error, call, before) from None
         facts = future.result()
         if not isinstance(facts, dict):
             raise Denied(Sentence("The facts function did not return a dict."))
@@ -49,13 +54,13 @@ class Facts(Definition):
             raise Denied(Sentence("The facts are larger than 1 MiB."))
         return facts
 
-    def _denial(self, error: BaseException, before: Json) -> Denied:
+    def _denial(self, error: BaseException, call: Call, before: Json) -> Denied:
         """An exception's text may quote the target or a secret, so only `for_model` is repeated."""
         message = getattr(error, "for_model", None)
         if isinstance(message, str) and message.strip():
             cut = message[:MAX_MESSAGE] + "…" * (len(message) > MAX_MESSAGE)
-            return Refused(
-                Sentence("The call was refused: %(why)s", why=values.storable(cut)), before
+            return Declined(
+                Sentence("The call was refused: %(why)s", why=values.storable(cut)), call, before
             )
         name, frames = type(error).__name__, "".join(traceback.format_tb(error.__traceback__))
         logger.error("The facts function %s raised %s\n%s", self.python.outline(), name, frames)

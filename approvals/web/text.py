@@ -31,7 +31,9 @@ _HIDDEN = regex.compile(
     regex.VERBOSE,
 )
 _HOST = regex.compile(r"(?:@|//)([\w.-]{1,253})|^([\w.-]{1,253})(?=[/:]|$)")
-_READS_AS_OTHER = regex.compile(r"|true|false|null|-?\d[\d.eE+-]*|\[\]|\{\}|\s.*|.*\s", regex.S)
+_READS_AS_OTHER = regex.compile(
+    r"|true|false|null|-?\d[\d.]*(?:[eE][+-]?\d+)?|\[\]|\{\}|\s.*|.*\s", regex.S
+)
 
 
 def translated(text: object) -> str:

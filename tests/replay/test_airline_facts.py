@@ -31,8 +31,8 @@ def test_writes_that_are_bound_to_fail_are_refused_before_anyone_is_asked(site, 
                 counts["failed" if failed else "succeeded", fate] += 1
     assert airline.writes == []
     assert counts == {
-        ("failed", "refused"): 53,
-        ("failed", "held"): 20,
+        ("failed", "refused"): 55,
+        ("failed", "held"): 18,
         ("succeeded", "held"): 171,
         ("succeeded", "against the rule"): 5,
         ("succeeded", "never read"): 1,

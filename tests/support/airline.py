@@ -161,13 +161,16 @@ def flight_change(arguments, before):
         for key in wanted
     ]
     paid = sum(flight["price"] for flight in before["flights"])
-    due = UNKNOWN if UNKNOWN in fares else (sum(fares) - paid) * seats
+    due = (sum(fare for fare in fares if fare != UNKNOWN) - paid) * seats  # Or more.
     method = _payment(before["user_id"], arguments["payment_id"], due, is_change=True)
-    is_refund = due != UNKNOWN and due < 0
+    if UNKNOWN in fares:
+        money = {"charge_usd": f"at least {due}" if due > 0 else UNKNOWN}
+    else:
+        money = {"refund_usd": -due} if due < 0 else {"charge_usd": due}
     return {
         "changes_flights": wanted != list(held),
         "new_itinerary": [_leg(*key, fare) for key, fare in zip(wanted, fares, strict=True)],
-        "refund_usd" if is_refund else "charge_usd": -due if is_refund else due,
+        **money,
         "payment_method": method,
     }
 
@@ -224,6 +227,6 @@ def _payment(user_id, payment_id, due, is_change):
         raise Refusal(f"{payment_id} is not one of the customer's payment methods.")
     if "amount" not in method:
         return f"{method['brand']} ending in {method['last_four']}"
-    if due != UNKNOWN and method["amount"] < due:
+    if method["amount"] < due:
         raise Refusal(f"{payment_id} doesn't cover ${due}. Ask for another payment method.")
     return f"{method['source'].replace('_', ' ')} with ${method['amount']} on it"

@@ -121,6 +121,13 @@ def test_the_form_holds_every_key_and_changes_only_what_was_touched(site, ada):
     assert values.dump(saved(EVERY_KEY["name"]).content()) == values.dump(before | {"quorum": 3})
 
 
+def test_a_condition_on_a_fact_is_written_in_the_form(site, ada):
+    site.apply(rules=[{"name": "dear", "effect": "deny"}])
+    ada.save(ada.change("dear", **condition("price", ">", "500") | {"when-source": "fact"}))
+    assert saved("dear").content()["when"] == [{"fact": "price", "op": ">", "value": 500}]
+    assert "price > 500 (fact)" in ada.get("/admin/rules").text
+
+
 def test_a_mistake_is_named_and_nothing_typed_is_lost(ada):
     for typed, message in [
         ({"name": "writes"}, "Another rule is named writes."),

@@ -49,3 +49,8 @@ def test_names_and_cells_stay_text():
     for html in (text.value(flat), list_diffs.drawn(flat, [A]), list_diffs.drawn(nested, [A])):
         assert "<i>" not in html
         assert "&lt;i&gt;" in html
+
+
+def test_a_date_is_not_quoted_as_text_that_reads_like_a_number_is():
+    quoted = ["quoted" in text.value(each) for each in ("2024-05-20", "5", "-1.5e+3")]
+    assert quoted == [False, True, True]

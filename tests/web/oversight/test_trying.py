@@ -37,6 +37,14 @@ def test_a_tried_call_gets_its_verdict_and_touches_nothing(office, site, desk):
     assert not Action.objects.exists()
 
 
+def test_a_tried_call_is_judged_on_the_facts_that_are_typed(office, site):
+    dear = {"name": "dear", "effect": "deny", "when": [{"fact": "price", "op": ">", "value": 5}]}
+    tool = {"level": "L3", "facts": {"python": "operator:add"}}
+    site.apply(tools={"buy": tool}, rules=[*RULES, dear])
+    assert "none was computed" in tried(office.pages, "buy", "{}").text
+    assert "1 from reviewers" in tried(office.pages, "buy", "{}", facts='{"price": 5}').text
+
+
 def test_a_draft_that_would_change_the_verdict_is_shown_beside_it(office):
     allow = {"levels": "L3", "effect": "allow"}
     drafts.put(office.admin, "rules", "writes", allow, seen=store.current().number)
