@@ -16,6 +16,7 @@ from approvals.policy.material import NO_MATERIAL, Material
 from approvals.policy.rules import Effect
 from approvals.policy.verdict import Verdict, decide, denial_whatever_the_facts
 from approvals.tools import calling, preview, reading
+from approvals.tools.connector import Unfit
 from approvals.tools.facts import Declined
 from approvals.tools.reading import Reading
 from approvals.tools.reversal import Reversal
@@ -80,6 +81,9 @@ def judge(
         barred = denial_whatever_the_facts(call, workspace.rules, refusal.before, timezone.now())
         verdict = barred or Verdict(Effect.DENY, str(refusal))
         return Judgement(request, verdict, secret_paths, call, Material(refusal.before))
+    except Unfit as unfit:
+        assert call is not None
+        return Judgement(request, _unfit(unfit, call, workspace), secret_paths, call)
     except Denied as denial:
         reason = with_parts(str(denial), values.storable)
     except Exception as error:
@@ -89,6 +93,12 @@ def judge(
             error=type(error).__name__,
         )
     return Judgement(request, Verdict(Effect.DENY, reason), secret_paths, call)
+
+
+def _unfit(unfit: Unfit, call: Call, workspace: Workspace) -> Verdict:
+    call = replace(call, target=unfit.target or call.target)
+    barred = call.target and denial_whatever_the_facts(call, workspace.rules, None, timezone.now())
+    return barred or Verdict(Effect.DENY, with_parts(str(unfit), values.storable))
 
 
 def _previewed(tool: Tool, call: Call, read: Reading, verdict: Verdict) -> Judgement:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 
 from approvals.policy.call import Call
+from approvals.policy.conditions import Condition
 from approvals.policy.material import NO_MATERIAL, Material
 from approvals.policy.quorum import Requirement
 from approvals.policy.rules import Effect, Rule
@@ -73,14 +74,21 @@ def decide(
 def denial_whatever_the_facts(
     call: Call, rules: Iterable[Rule], before: Json, now: datetime
 ) -> Verdict | None:
-    """The table's denial, if it stands even when every condition on a fact goes the call's way."""
+    """The table's denial, if it stands even when every condition on a fact goes the call's way.
+
+    Without a `before`, so do the conditions on that.
+    """
+
+    def is_open(condition: Condition) -> bool:
+        return bool(condition.fact or (condition.before and before is None))
+
     hopeful = []
     for rule in rules:
-        if not rule.paths("fact"):
+        if not any(map(is_open, rule.when + rule.unless)):
             hopeful.append(rule)
         elif rule.effect != Effect.DENY:
-            when = tuple(each for each in rule.when if not each.fact)
-            unless = () if any(each.fact for each in rule.unless) else rule.unless
+            when = tuple(each for each in rule.when if not is_open(each))
+            unless = () if any(map(is_open, rule.unless)) else rule.unless
             eased = {"when": when, "unless": unless, "max_items": None, "allow_self": True}
             hopeful.append(rule.model_copy(update=eased))
     verdict = decide(call, hopeful, material=Material(before), now=now)

@@ -13,7 +13,7 @@ from approvals.policy import admission, templates
 from approvals.policy.call import Call
 from approvals.policy.denial import Denied
 from approvals.policy.material import Material
-from approvals.tools.connector import MAX_RESULT, Inspection, Invocation, Outcome, Undone
+from approvals.tools.connector import MAX_RESULT, Inspection, Invocation, Outcome, Undone, Unfit
 from approvals.tools.tool import Tool
 from audit import values
 from audit.sentences import Sentence, joined
@@ -39,8 +39,10 @@ def inspect(tool: Tool, call: Call, undoes: Undone | None = None) -> Inspection 
     future = deadline.attempt(lambda: connector.inspect(invocation), invocation.seconds)
     if not future.done():
         why = Sentence("No answer came in %(seconds)s seconds.", seconds=f"{invocation.seconds:g}")
-    elif (error := future.exception()) is None or isinstance(error, Denied):
+    elif (error := future.exception()) is None or isinstance(error, Unfit):
         return future.result()
+    elif isinstance(error, Denied):
+        raise Unfit(str(error))
     else:
         logger.error("The connector of %s raised %s", call.tool, type(error).__name__)
         why = Sentence("The call ended in %(error)s.", error=type(error).__name__)

@@ -23,6 +23,7 @@ from approvals.models import Status
 from approvals.models.preview import Change, Exhibit
 from approvals.policy import patterns
 from approvals.policy.call import Target
+from approvals.policy.denial import Denied
 from audit import values
 from audit.sentences import Sentence
 from audit.values import Json
@@ -59,6 +60,17 @@ class Inspection:
     warnings: Sequence[str] = ()
     rollback: str = ""  # Under `rollback: restore`: what an undo restores, and what it can't.
     is_irreversible: bool = False  # This call can't be restored, though the tool's others can.
+
+
+class Unfit(Denied):
+    """The call doesn't fit the target as it is, such as a replacement that matches nothing.
+
+    That tells something of the target, so an agent that the table keeps from it isn't told.
+    """
+
+    def __init__(self, reason: str, target: Target = None) -> None:
+        super().__init__(reason)
+        self.target = target  # As far as it was resolved.
 
 
 @dataclass(frozen=True)
@@ -129,7 +141,7 @@ class Connector(Definition, ABC):
         return None
 
     def inspect(self, invocation: Invocation) -> Inspection | None:
-        """Read the target and write nothing. The agent is told the reason of a `Denied`."""
+        """Read the target and write nothing. It may raise `Denied`, which counts as `Unfit`."""
         return None
 
     def compare(self, then: Json, now: Json) -> Sequence[Exhibit]:

@@ -140,6 +140,21 @@ def test_rules_replays_tests_and_edits_see_the_resolved_target(site, agent, revi
     reviewer.edit(edited, path="link/b.txt").expect(422)
 
 
+@pytest.mark.parametrize("path", ["private/a.txt", "link/a.txt"])
+def test_a_denial_tells_nothing_of_a_target_that_the_rules_keep_closed(site, agent, file, path):
+    (file.parent / "private").mkdir()
+    (file.parent / "private/a.txt").write_text("pin 1234\n")
+    (file.parent / "link").symlink_to("private")
+    run = {"files": {"root": str(file.parent), "operation": "replace"}}
+    site.apply(tools={"replace": {"level": "L3", "run": run}}, rules=[*RULES, PRIVATE])
+
+    def reason(path, old):
+        return agent.submit("replace", {"path": path, "old": old, "new": ""})["reason"]
+
+    assert reason(path, "pin 1") == reason(path, "pin 2") == 'Denied by the rule "private".'
+    assert "a.txt" in reason("a.txt", "pin 2")
+
+
 def test_lists_of_actions_load_nothing_large(agent, reviewer, file):
     file.write_text("old\n" * 100_000)
     action, mia = agent.submit("write", WRITE), Reader("mia")

@@ -12,7 +12,7 @@ from agents.definitions import OneOrMore, Text
 from approvals.models import Status
 from approvals.models.preview import Exhibit
 from approvals.policy.denial import Denied
-from approvals.tools.connector import Connector, Implied, Inspection, Invocation, Outcome
+from approvals.tools.connector import Connector, Implied, Inspection, Invocation, Outcome, Unfit
 from approvals.tools.files import disk, edits, paths, showing
 from approvals.tools.files.paths import Place, Root
 from audit import values
@@ -77,7 +77,10 @@ class Files(Connector):
         with _explained(invocation):
             place = self._root().resolve(_path(invocation))
             if self._writes:
-                edit = self._edit(place, invocation)
+                try:
+                    edit = self._edit(place, invocation)
+                except Denied as denial:
+                    raise Unfit(str(denial), str(place)) from None
                 return showing.inspection(edit, self.root, _path(invocation))
         summary = (
             Sentence("Read file %(path)s", path=place)
