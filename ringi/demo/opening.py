@@ -10,7 +10,7 @@ from approvals.policy.call import Request
 from approvals.workspace import file, people, store
 from audit.log import Actor
 from audit.values import Json
-from ringi.demo import desk, help_centre
+from ringi.demo import accounts, desk, help_centre
 
 DEMO = Actor("system", "demo")
 SCRIPTED = {"provider": "openai", "name": "scripted", "base_url": "${RINGI_DEMO_URL}/v1"}
@@ -44,6 +44,7 @@ def set_up() -> User:
         raise NotADemo
     desk.open_desk()
     help_centre.open_folder()
+    accounts.open_database()
     sample = file.read((Path(__file__).parent / "workspace.yaml").read_bytes()).sections
     content = {"agents": store.current().workspace.content().get("agents", {})} if first else sample
     support = sample["agents"]["support"]
@@ -63,4 +64,5 @@ def set_up() -> User:
         request = Request("billing", "refund.issue", {"ticket": ticket, "amount": Decimal(amount)})
         submit.submit(submit.Submission(request, run_key=f"refund-{ticket}", stated_reason=reason))
     help_centre.propose_edit()
+    accounts.propose_update()
     return reviewer

@@ -90,6 +90,12 @@ tools:
     environment: production
     run: {files: {root: "${RINGI_DEMO_FILES}", operation: replace}}
 
+  accounts.change:
+    level: L3
+    description: Update the customers' accounts with one SQL statement.
+    environment: production
+    run: {sql: {url: "${RINGI_DEMO_DATABASE}", statements: update, tables: accounts}}
+
 agents:
   support:
     tools: ["ticket.*", reply.draft, mail.send]
@@ -100,7 +106,7 @@ agents:
     limits: {steps: 12}
 
   billing:  # An outside agent: it has no model here, and submits its calls itself.
-    tools: [ticket.read, refund.issue]
+    tools: [ticket.read, refund.issue, accounts.change]
 
   writer:
     tools: [page.edit]
@@ -111,6 +117,7 @@ rules:
   - {name: help centre, tools: page.edit, targets: "*.md", effect: approval, expires_in: 2d}
   - {name: mail to customers, tools: mail.send, effect: approval, max_items: 5, expires_in: 36h}
   - {name: refunds, tools: refund.issue, effect: approval, reviewers: finance, expires_in: 3d}
+  - {name: accounts, tools: accounts.change, effect: approval, max_items: 100, expires_in: 4d}
   - name: no large refunds
     tools: refund.issue
     when: [{argument: amount, op: ">", value: 500}]

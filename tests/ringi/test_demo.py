@@ -8,7 +8,7 @@ def opened(installation):
     installation.start("demo")
     token = installation.command("token", "create", "--user", "demo").stdout.strip()
     reviewer = Client(installation.url, token)
-    eventually(lambda: len(reviewer.pending()) == 5)
+    eventually(lambda: len(reviewer.pending()) == 6)
     return reviewer
 
 
