@@ -96,7 +96,7 @@ def measure(folder: Path) -> None:
         url = f"/actions/{reply.json()['id']}"
         page, review = timed(reviewer.get, url)
         assert (b"Only the first" in page.content) == (tool != "replace")
-        page, last = timed(reviewer.get, f"{url}/exhibits/1/2?page=1000000")
+        page, last = timed(reviewer.get, f"{url}/exhibits/1/{1 + (tool == 'sql')}?page=1000000")
         assert page.status_code == 200
         load = f"load average {os.getloadavg()[0]:.1f}"
         print(f"{name}: preview {preview}, review page {review}, last page {last}, {load}")

@@ -59,7 +59,7 @@ PAGES = [
     get("/actions/{update}", CONCERNED),
     get("/actions/{rejected}", CONCERNED),
     get("/actions/{file}", CONCERNED),
-    get("/actions/{file}/exhibits/1/2", CONCERNED),
+    get("/actions/{file}/exhibits/1/1", CONCERNED),
     get("/actions/{denied}", OVERSEERS),
     post("/actions/{pending}", "in in 404 302* 403 403", do="approve", **SEEN),
     post("/actions/{pending}", "in in 404 302* 403 403", do="reject", **SEEN),

@@ -78,7 +78,9 @@ def unlisted_methods(rows):
         yield replace(rows[0], method=method, body={})
 
 
-def test_every_route_gives_each_caller_what_the_table_says(site, filled):
+def test_every_route_gives_each_caller_what_the_table_says(site, filled, monkeypatch):
+    # A read of the target would hand back the connection, and with it `undone`'s transaction.
+    monkeypatch.setattr("agents.deadline.close_old_connections", lambda: None)
     clients, names = filled
     by_pattern = defaultdict(list)
     for route in ROUTES:

@@ -99,20 +99,22 @@ def _warnings(change: Change, is_narrowed: bool) -> list[str]:
             )
         )
     for cascade, count in change.cascades:
-        parts = {"table": cascade.child.listed, "count": f"{count:,}"}
+        table, rows = cascade.child.listed, f"{count:,}"
         if count and cascade.deletes:
             warnings.append(
                 Sentence(
                     "A cascade also deletes rows of %(table)s (%(count)s), and may go on from"
                     " there. They are not shown.",
-                    **parts,
+                    table=table,
+                    count=rows,
                 )
             )
         elif count:
             warnings.append(
                 Sentence(
                     "A cascade also changes rows of %(table)s (%(count)s). They are not shown.",
-                    **parts,
+                    table=table,
+                    count=rows,
                 )
             )
     return warnings

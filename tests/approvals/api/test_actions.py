@@ -100,7 +100,7 @@ def test_the_openapi_document_lists_every_route_with_its_refusals(site):
         for path, methods in document["paths"].items()
         for method, operation in methods.items()
     }
-    verbs = ("decision", "edit", "claim", "outcome", "cancel")
+    verbs = ("decision", "edit", "claim", "outcome", "cancel", "undo")
     assert {name for name in operations if "/actions" in name} == {
         "post /actions",
         "get /actions",
