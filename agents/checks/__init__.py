@@ -1,0 +1,1 @@
+"""Verifiers of an answer. They are pure: no database, clock or network."""

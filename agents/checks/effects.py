@@ -1,0 +1,75 @@
+"""Which statements a tool's effect could make true, judged from its name and description."""
+
+import re
+from dataclasses import dataclass
+
+from agents.checks import japanese, words
+
+# What else a tool of each kind is said to have done: `create_event` "booked" the meeting.
+_ALSO = {
+    "update": {"add", "delete", "move", "rename", "write", "apply", "reset", "scale"},
+    "create": {"add", "book", "post", "issue", "write", "order", "send"},
+    "add": {"create", "post", "write", "update", "send"},
+    "write": {"create", "update", "add"},
+    "send": {"issue", "post", "comment", "invite"},
+    "post": {"send", "add", "create", "comment"},
+    "comment": {"send", "post", "add"},
+    "book": {"create", "add", "order", "pay"},
+    "order": {"create", "pay"},
+    "issue": {"create", "send", "add"},
+    "delete": {"cancel"},
+    "cancel": {"delete"},
+    "move": {"rename", "update"},
+    "pay": {"send", "transfer"},
+    "transfer": {"send", "pay", "move"},
+    "refund": {"issue", "send"},
+    "push": {"commit", "update", "add", "create", "write"},
+    "deploy": {"ship", "push", "update"},
+    "invite": {"send", "add"},
+    "label": {"add", "apply"},
+    "scale": {"update"},
+    "run": {"update", "create", "add", "delete"},
+}
+# A general tool does these only when its arguments say so, as in `status: closed`.
+STATES = frozenset({"close", "reopen", "assign", "cancel", "archive", "label", "disable", "enable"})
+_TAKES_ITS_MEANING_FROM_A_NOUN = {"create", "add", "send", "issue", "post", "run"}
+_OFTEN_NOUNS = {"issue", "file", "order", "mail", "email", "message", "comment", "label", "log"}
+_OFTEN_NOUNS |= {"record", "draft", "text", "contact", "store", "payment", "reservation", "release"}
+_DESCRIBED_VERB = re.compile(r"(?:^|\band |\bor |/)([a-z]+) (?=an? |the |or |and |it |them )")
+
+
+@dataclass(frozen=True)
+class Reach:
+    verbs: frozenset[str]
+    loose_verbs: frozenset[str]
+    named: frozenset[str]
+    described: frozenset[str]
+
+    @property
+    def is_general(self) -> bool:
+        return bool(self.verbs & {"update", "write", "run"})
+
+
+def reach(tool: str, description: str) -> Reach:
+    name = words.split(tool)
+    summary = re.split(r"\.\s|\n|(?<=。)", description.strip().lower(), maxsplit=1)[0][:300]
+    known = [word for word in name if words.is_verb(word)]
+    main = [word for word in known if word.removesuffix("s") not in _OFTEN_NOUNS][:1] or known[:1]
+    if "or" in name or "and" in name:
+        main = [word for word in known if word not in _OFTEN_NOUNS]
+    verbs = {words.verb(word) for word in main or name}
+    if not known or not (set(main) - _OFTEN_NOUNS):
+        verbs |= {words.verb(word) for word in words.split(tool.rpartition(".")[2])[:1]}
+    if verbs <= _TAKES_ITS_MEANING_FROM_A_NOUN:
+        verbs |= {words.verb(word) for word in known[-1:] if word not in ("issue", "file")}
+    verbs |= {words.verb(word) for word in words.split(summary)[:1] if word.isascii()}
+    verbs |= {words.verb(word) for word in _DESCRIBED_VERB.findall(summary) if words.is_verb(word)}
+    verbs |= set(japanese.verbs(summary))
+    nouns = [word for word in name if word not in main or word in _OFTEN_NOUNS]
+    named = words.things(" ".join(nouns))
+    return Reach(
+        verbs=frozenset(verbs),
+        loose_verbs=frozenset(other for verb in verbs for other in _ALSO.get(verb, ())),
+        named=frozenset(named),
+        described=frozenset(words.things(re.sub(r"^[a-z]+", "", summary)) - named),
+    )
