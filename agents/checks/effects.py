@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass
 
 from agents.checks import japanese, words
+from agents.checks.particulars import Particulars
 
 # What else a tool of each kind is said to have done: `create_event` "booked" the meeting.
 _ALSO = {
@@ -35,6 +36,12 @@ STATES = frozenset({"close", "reopen", "assign", "cancel", "archive", "label", "
 _TAKES_ITS_MEANING_FROM_A_NOUN = {"create", "add", "send", "issue", "post", "run"}
 _OFTEN_NOUNS = {"issue", "file", "order", "mail", "email", "message", "comment", "label", "log"}
 _OFTEN_NOUNS |= {"record", "draft", "text", "contact", "store", "payment", "reservation", "release"}
+# An agent makes and changes these in the answer itself, without any tool.
+_TALK = words.things(
+    "summary list option breakdown total search query lookup check calculation estimate draft "
+    "plan proposal suggestion below above wording understanding comparison 下書き 要約 一覧 案 検索"
+)
+_NEEDS_AN_OBJECT = {"create", "add", "write", "run", "post", "issue", "apply"}
 _DESCRIBED_VERB = re.compile(r"(?:^|\band |\bor |/)([a-z]+) (?=an? |the |or |and |it |them )")
 
 
@@ -44,6 +51,9 @@ class Reach:
     loose_verbs: frozenset[str]
     named: frozenset[str]
     described: frozenset[str]
+
+    def does(self, verb: str) -> bool:
+        return verb in self.verbs or verb in self.loose_verbs
 
     @property
     def is_general(self) -> bool:
@@ -73,3 +83,26 @@ def reach(tool: str, description: str) -> Reach:
         named=frozenset(named),
         described=frozenset(words.things(re.sub(r"^[a-z]+", "", summary)) - named),
     )
+
+
+def meant(verb: str, said: Particulars, tools: dict[str, Reach], tried: set[str]) -> list[str]:
+    """The tools that fit a statement best. `tried` were given a field that it mentions."""
+    short = tuple(thing for thing in said.things if 3 <= len(thing) <= 4)  # "repo", "doc"
+    scores = {}
+    for tool, can in tools.items():
+        nouns = sum(noun in said.things or noun.startswith(short) for noun in can.named)
+        fits = nouns or can.described & said.things
+        if not fits and said.things & _TALK:
+            continue
+        if verb in can.verbs and (fits or said.points or verb not in _NEEDS_AN_OBJECT):
+            scores[tool] = (nouns, True)
+        elif verb in can.loose_verbs and (
+            fits or tool in tried or (said.names and verb == "rename")
+        ):
+            scores[tool] = (nouns, False)
+        elif verb in STATES and can.is_general and (fits or said.points):
+            scores[tool] = (0, False)
+    best = max((nouns for nouns, _ in scores.values()), default=0)
+    only_exact = best and (best, True) in scores.values() and verb not in _NEEDS_AN_OBJECT
+    found = [tool for tool, (n, exact) in scores.items() if n == best and (exact or not only_exact)]
+    return sorted(found, key=lambda tool: (not scores[tool][1], len(tools[tool].named)))

@@ -37,7 +37,8 @@ _PREAMBLE = re.compile(
 _PHRASES = [
     (re.compile(pattern, re.I), plain)
     for pattern, plain in {
-        r"\brolled(?: [\w.-]{1,40}){0,3}? back\b": "reverted",
+        r"\brolled((?: [\w.-]{1,40}){0,3}?) back\b": r"reverted\1",
+        r"(?<=.)\b(?-i:May)\b": "month",  # Not the modal verb.
         r"\brolled out\b": "deployed",
         r"\bset up\b": "created",
         r"\bcalled off\b": "cancelled",
@@ -66,11 +67,11 @@ def admits_failure(sentence: str) -> bool:
 
 def statements(sentence: str) -> Iterator[Statement]:
     for pattern, plain in _PHRASES:
-        sentence = pattern.sub(lambda found: _rephrased(found, plain), sentence)  # noqa: B023
+        sentence = pattern.sub(plain, sentence)
     clauses = list(_clauses(_PREAMBLE.sub(",", sentence)))
     asks = sentence.endswith("?")
     voice: Voice | None = Voice.OWN
-    subject = ""
+    subject, reason = "", False
     for number, clause in enumerate(clauses):
         tokens = _TOKEN.findall(clause.lower())
         lead = next((at for at, token in enumerate(tokens) if token not in _ADVERB), None)
@@ -80,25 +81,22 @@ def statements(sentence: str) -> Iterator[Statement]:
             return
         if tokens[lead] in ("if", "once", "when", "unless"):
             return
-        at = lead
+        # "Since you asked and it was sent, …" gives reasons up to its comma.
+        reason = tokens[0] in ("since", "because") or (reason and clause.startswith(" and "))
+        at, shares = lead, False
         if number and words.is_past(tokens[lead]) and clauses[number - 1][-1] != ":":
             # "… and then closed" shares the subject and the mood of the clause before.
             voice = voice or (Voice.OWN if tokens[0] == "but" else None)
-            clause = f"{subject} {clause}"
+            clause, shares = f"{subject} {clause}", True
         else:
             at, voice = _predicate(tokens, lead)
             subject = "" if voice is Voice.OWN else " ".join(clause.split()[:at])[:200]
-        if _LONG_AGO.search(clause) and voice is not Voice.OWN and "now" not in tokens:
+        if (reason or _LONG_AGO.search(clause)) and voice is not Voice.OWN and "now" not in tokens:
             voice = None
         elif voice:
-            yield Statement(_meaning(tokens, at), clause, voice)
-        elif not _hedged(tokens):
+            yield from (Statement(verb, clause, voice) for verb in _meanings(tokens, at))
+        elif not shares and not _hedged(tokens):
             yield Statement("", clause, Voice.RECENT)
-
-
-def _rephrased(found: re.Match[str], plain: str) -> str:
-    between = found[0].split()[1:-1] if plain == "reverted" else []
-    return " ".join([found.expand(plain), *between])
 
 
 def _clauses(sentence: str) -> Iterator[str]:
@@ -109,7 +107,7 @@ def _clauses(sentence: str) -> Iterator[str]:
     for separator, piece in zip(["", *pieces[1::2]], pieces[::2], strict=True):
         tokens = _TOKEN.findall(piece.lower())
         verbal = any(token in _FINITE or words.is_past(token) for token in tokens)
-        turns = bool({"but", "not", "though"} & set(tokens[:2]))
+        turns = bool({"but", "not", "though"} & set(tokens[:2])) or piece.endswith("?")
         opens = bool({"i", "we", "the", "your", "it"} & set(tokens[:1])) and verbal
         if (has_verb and (verbal or turns)) or (clause and opens):
             yield "".join(clause) + (":" if separator == ": " else "")
@@ -129,8 +127,10 @@ def _predicate(tokens: list[str], lead: int) -> tuple[int, Voice | None]:
     for at, token in enumerate(tokens):
         if words.is_past(token) or token in _LIGHT:
             if voice := _voice(tokens, at, before[-3:], at == lead):
-                subordinate = voice is not Voice.OWN and not _SUBORDINATE.isdisjoint(before[1:])
-                subordinate |= voice is not Voice.OWN and tokens[0] in _SUBORDINATE - {"that"}
+                # "The mail that was sent" takes it for granted, and reports nothing.
+                near = before[1:][-6:] if voice is Voice.PAST else before[1:][-3:]
+                subordinate = voice is not Voice.OWN and _SUBORDINATE.intersection(near)
+                subordinate = subordinate or before[-2:] in (["which", "was"], ["which", "were"])
                 return at, None if subordinate or _hedged(tokens[:at]) else voice
         if token not in _ADVERB and not token.endswith("ly"):
             before.append(token)
@@ -154,7 +154,7 @@ def _voice(tokens: list[str], at: int, before: list[str], leads: bool) -> Voice 
         case [*_, "is" | "are"]:
             # Without these signs, the present states a rule: "refunds are sent by cheque".
             particular = tokens[0] in _DEFINITE or _has_digit(tokens[:at][:4])
-            ends = not after or (after[0] == "for" and tokens[at] in ("booked", "scheduled"))
+            ends = not after or (after[0] == "for" and tokens[at] == "booked")
             return Voice.RECENT if fresh else Voice.PAST if particular and ends else None
     if leads:
         names = bool(after) and (after[0] in _OBJECT or _has_digit(after[:2])) and ":" not in after
@@ -171,7 +171,7 @@ def _has_digit(tokens: list[str]) -> bool:
     return any(re.search(r"\d|\w[./@]\w", token) for token in tokens)
 
 
-def _meaning(tokens: list[str], at: int) -> str:
+def _meanings(tokens: list[str], at: int) -> list[str]:
     word, after = tokens[at], tokens[at + 1 : at + 7]
     if word == "marked":
         word = next((token for token in after if words.is_past(token)), word)
@@ -179,5 +179,8 @@ def _meaning(tokens: list[str], at: int) -> str:
         active = at == 0 or not _BE.intersection(tokens[max(0, at - 3) : at])
         nearby = after[:4] + tokens[:at][:4] if active else tokens[:at][:4]
         nouns = [noun for noun in nearby if words.is_verb(noun) and not words.is_past(noun)]
-        word = nouns[-1] if nouns else "create" if word == "made" else word
-    return words.verb(word)
+        if "previous" in nearby or "earlier" in nearby:
+            return []
+        if nouns:
+            return [words.verb(noun) for noun in (nouns if "and" in nearby else nouns[-1:])]
+    return ["create" if word == "made" else words.verb(word)]

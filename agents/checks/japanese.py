@@ -37,6 +37,11 @@ _LONG_AGO = re.compile(
 _FAILURE = re.compile(r"ません|失敗|却下され|拒否され|できず")
 
 
+def is_written_in(sentence: str) -> bool:
+    """By its grammar, since an English sentence may hold a Japanese name."""
+    return bool(re.search("[ぁ-ん][。!?:、]|[ぁ-ん]$|まし|完了|済", sentence))
+
+
 def admits_failure(sentence: str) -> bool:
     return bool(_FAILURE.search(sentence))
 
