@@ -1,10 +1,13 @@
-from typing import Annotated, Literal
+from typing import Annotated, Literal, Self
 
-from pydantic import BeforeValidator, Field
+from pydantic import BeforeValidator, Field, model_validator
 
-from agents.definitions import Count, Definition, Level, Text
+from agents.definitions import Count, Definition, Flag, Level, Text
+from audit.values import Json
 
 Seconds = Annotated[float, Field(gt=0, le=30 * 86400)]
+ToolChoice = Literal["auto", "required"]
+Mode = Literal["none", "flag", "retry", "fail"]
 
 
 class Model(Definition):
@@ -22,12 +25,30 @@ class Limits(Definition):
     repeats: Count = 5
 
 
+class Checks(Definition):
+    report: Mode = "flag"
+    entry: Mode = "none"
+    numbers: Mode = "none"
+
+
 class Agent(Definition):
     tools: Annotated[tuple[Text, ...], BeforeValidator(lambda v: [v] if isinstance(v, str) else v)]
     max_level: Level = Level.L4
     model: Model | None = None
     instructions: str = ""
     limits: Limits = Limits()
+    tool_choice: ToolChoice = "auto"
+    output_schema: dict[str, Json] = {}
+    checks: Checks = Checks()
+    checker: Text | None = None
+    trust_run_id: Flag = False
+    untrusted: Flag = False
+
+    @model_validator(mode="after")
+    def _can_check(self) -> Self:
+        if self.checks.entry != "none" and not self.checker:
+            raise ValueError("the check `entry` needs a `checker`")
+        return self
 
     @property
     def is_hosted(self) -> bool:

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise, takewhile
+from typing import TypedDict
 
 from agents.agent import Limits
 from agents.steps import AnyStep, Message, Reply, Results
@@ -16,17 +17,43 @@ class Stop(Exception):
     reason: str
 
 
-def _since_message(steps: Sequence[AnyStep]) -> list[AnyStep]:
+class Budget(TypedDict):
+    steps: int
+    seconds: float
+    tokens: int
+
+
+def since_message(steps: Sequence[AnyStep]) -> list[AnyStep]:
     return list(takewhile(lambda step: not isinstance(step, Message), reversed(steps)))
 
 
+def spent(steps: Sequence[AnyStep]) -> Budget:
+    """With its hand-offs. Steps and seconds count from the last message."""
+    latest = [step for step in since_message(steps) if isinstance(step, Reply | Results)]
+    return Budget(
+        steps=sum(step.steps if isinstance(step, Results) else 1 for step in latest),
+        seconds=sum(step.seconds for step in latest),
+        tokens=sum(step.tokens for step in steps if isinstance(step, Reply | Results)),
+    )
+
+
 def seconds_left(limits: Limits, steps: Sequence[AnyStep]) -> float:
-    spent = sum(step.seconds for step in _since_message(steps) if not isinstance(step, Message))
-    return limits.seconds - spent
+    return limits.seconds - spent(steps)["seconds"]
 
 
-def tokens_used(steps: Sequence[AnyStep]) -> int:
-    return sum(step.tokens for step in steps if isinstance(step, Reply))
+def share(limits: Limits, steps: Sequence[AnyStep], among: int) -> Budget:
+    """Of what is left. One step is kept back, in which the run can use what it is told."""
+    used = spent(steps)
+    return Budget(
+        steps=max(0, limits.steps - used["steps"] - 1) // among,
+        seconds=round(max(0, limits.seconds - used["seconds"]) / among, 3),
+        tokens=max(0, limits.tokens - used["tokens"]) // among,
+    )
+
+
+def within(limits: Limits, budget: Budget | None) -> Limits:
+    lower = {name: min(most, dict(budget or {}).get(name, most)) for name, most in limits}
+    return limits.model_copy(update=lower)
 
 
 def out_of_time(limits: Limits) -> Stop:
@@ -41,7 +68,7 @@ def out_of_time(limits: Limits) -> Stop:
 def _check_budgets(limits: Limits, steps: Sequence[AnyStep]) -> None:
     if seconds_left(limits, steps) <= 0:
         raise out_of_time(limits)
-    if (used := tokens_used(steps)) >= limits.tokens:
+    if (used := spent(steps)["tokens"]) >= limits.tokens:
         raise Stop(
             "token_budget",
             Sentence(
@@ -53,7 +80,7 @@ def _check_budgets(limits: Limits, steps: Sequence[AnyStep]) -> None:
 
 
 def check_before_asking(limits: Limits, steps: Sequence[AnyStep]) -> None:
-    if sum(isinstance(step, Reply) for step in _since_message(steps)) >= limits.steps:
+    if spent(steps)["steps"] >= limits.steps:
         raise Stop(
             "max_steps",
             Sentence("The model took %(steps)s steps without answering.", steps=limits.steps),
@@ -68,10 +95,11 @@ def check_before_calling(limits: Limits, steps: Sequence[AnyStep], reply: Reply)
         for asked, answered in pairwise(steps)
         if isinstance(asked, Reply) and isinstance(answered, Results)
         for call, result in zip(asked.calls, answered.results, strict=True)
+        if not call.told
     )
     exhausted = {call for (call, _), times in seen.items() if times >= limits.repeats}
     for call in reply.calls:
-        if call.identity() in exhausted:
+        if call.identity() in exhausted and not call.told:
             times = (
                 Sentence("once")
                 if limits.repeats == 1

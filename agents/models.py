@@ -6,8 +6,8 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from agents import steps
-from agents.steps import AnyStep
-from audit.fields import SentenceField
+from agents.steps import AnyStep, Flag
+from audit.fields import ExactJSONField, SentenceField
 
 
 class RunStatus(models.TextChoices):
@@ -41,10 +41,16 @@ class Run(models.Model):
     idempotency_key = models.TextField(blank=True)
     request_hash = models.TextField(blank=True)
 
+    parent = models.ForeignKey("self", models.PROTECT, null=True, related_name="children")
+    root = models.ForeignKey("self", models.PROTECT, null=True, related_name="+")
+    depth = models.PositiveSmallIntegerField(default=0)  # In hand-offs, below the root.
+    budget = models.JSONField(null=True)  # A child's share of its parent's limits.
+
     status = models.TextField(choices=RunStatus, default=RunStatus.RUNNING)
     stop_reason = models.TextField(blank=True)
     reason = SentenceField(default=str)
     output = models.TextField(null=True)  # noqa: DJ001 - no answer differs from an empty one
+    flags_data = ExactJSONField(default=list)  # What the checks found in the latest answer.
     created_at = models.DateTimeField(default=timezone.now, db_index=True)
     active_at = models.DateTimeField(default=timezone.now)
 
@@ -81,6 +87,15 @@ class Run(models.Model):
     def is_live(self) -> bool:
         return self.status in LIVE
 
+    @property
+    def flags(self) -> list[Flag]:
+        return [Flag.model_validate(data) for data in self.flags_data]
+
+    def tree(self) -> list["Run"]:
+        """Itself and the runs below it, depth first."""
+        below = (child.tree() for child in self.children.order_by("created_at"))
+        return [self, *(run for runs in below for run in runs)]
+
     def history(self) -> list[AnyStep]:
         """The saved state. A step's place in this list is its number."""
         return [step.read() for step in self.steps.order_by("number")]
@@ -110,4 +125,11 @@ class QueuedMessage(models.Model):
     run = models.ForeignKey(Run, models.CASCADE, related_name="queued")
     text = models.TextField()
     by = models.TextField()
+    tools = ExactJSONField(null=True)
+    tool_choice = models.TextField(blank=True)
     at = models.DateTimeField(default=timezone.now)
+
+    @property
+    def message(self) -> steps.Message:
+        focus = {"tools": self.tools, "tool_choice": self.tool_choice or None}
+        return steps.Message(text=self.text, by=self.by, **focus)

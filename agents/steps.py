@@ -1,11 +1,13 @@
 """The saved state of a hosted run: a list of steps that only grows."""
 
+from collections.abc import Sequence
 from typing import Annotated, Literal
 
 from pydantic import BaseModel, Field, SkipValidation, TypeAdapter
 
+from agents.agent import ToolChoice
 from audit import values
-from audit.sentences import Sentence
+from audit.sentences import Sentence, Worded
 from audit.values import Json
 
 FORMAT = 1
@@ -17,6 +19,8 @@ class Message(BaseModel):
     kind: Literal["message"] = "message"
     text: str
     by: str
+    tools: list[str] | None = None  # Patterns that narrow the agent's list until the answer.
+    tool_choice: ToolChoice | None = None
 
 
 class Call(BaseModel):
@@ -24,6 +28,8 @@ class Call(BaseModel):
     tool: str
     arguments: SkipValidation[str]  # As the model wrote them, readable or not.
     cut_off: bool = False
+    told: str = ""  # Our words in place of a result. Such a call becomes no action.
+    is_guided: bool = False
 
     def read_arguments(self) -> dict[str, Json]:
         if self.cut_off:
@@ -50,6 +56,11 @@ class Reply(BaseModel):
     tokens: int
     seconds: float = 0
     cut_off: bool = False  # By the model's token limit.
+    chat: str | None = None  # The answer, if the model gave it by calling `chat`.
+
+    @property
+    def answer(self) -> str:
+        return self.text if self.chat is None else self.chat
 
 
 class Result(BaseModel):
@@ -64,10 +75,34 @@ class Results(BaseModel):
     kind: Literal["results"] = "results"
     results: list[Result]
     seconds: float
+    steps: int = 0  # Spent by hand-offs,
+    tokens: int = 0  # as are these.
 
 
-AnyStep = Message | Reply | Results
+class Flag(BaseModel):
+    check: str
+    detail: Worded
+
+
+class Review(BaseModel):
+    """What our checks made of the answer before it."""
+
+    kind: Literal["review"] = "review"
+    flags: list[Flag] = []
+    is_withheld: bool = False
+    correction: str = ""  # If set, the model is told this and answers again.
+
+
+AnyStep = Message | Reply | Results | Review
 _STEP: TypeAdapter[AnyStep] = TypeAdapter(Annotated[AnyStep, Field(discriminator="kind")])
+
+
+def unreviewed(history: Sequence[AnyStep]) -> Reply | None:
+    """The answer that the history ends in, if it does."""
+    match history[-2:]:
+        case [*_, Reply(calls=[]) as reply] | [Reply(chat=str()) as reply, Results()]:
+            return reply
+    return None
 
 
 class UnreadableState(Exception):

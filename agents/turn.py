@@ -7,7 +7,7 @@ from typing import cast
 
 import httpx2
 
-from agents import deadline, environment, limits
+from agents import choice, deadline, environment, limits
 from agents.agent import Agent
 from agents.providers import base
 from agents.providers.aliases import alias
@@ -20,24 +20,50 @@ BYTES_PER_TOKEN = 4  # For servers that report no usage, so that the budget stil
 MAX_NAME = 200
 
 
-def next_reply(agent: Agent, history: Sequence[AnyStep], offers: Sequence[Offer]) -> Reply:
-    """Raises `limits.Stop` if the run may not go on, and `ProviderError` if the model fails."""
+def next_reply(
+    agent: Agent, history: Sequence[AnyStep], offers: Sequence[Offer], reserved: Sequence[str] = ()
+) -> Reply:
+    """Raises `limits.Stop` if the run may not go on, and `ProviderError` if the model fails.
+
+    `reserved` names the tools that exist, offered or not.
+    """
     assert agent.model is not None
     model = agent.model
     limits.check_before_asking(agent.limits, history)
     # Imported here because each SDK takes seconds to load, and most processes need neither.
     provider = cast(Provider, importlib.import_module(f"agents.providers.{model.provider}"))
-    request = provider.request(Prompt(model, agent.instructions, history, offers))
-    body = values.dump(request, escaped=True).encode()
+    chat = choice.chat_name({*reserved, *(offer.name for offer in offers)})
+    if choice.is_forced(agent, history):
+        offers = [*offers, choice.chat_offer(chat, agent.output_schema)]
+        prompt = Prompt(model, agent.instructions, history, offers, must_call=True)
+    else:
+        prompt = Prompt(model, agent.instructions, history, offers, False, agent.output_schema)
+    body = values.dump(provider.request(prompt), escaped=True).encode()
 
-    seconds = min(agent.limits.call_seconds, limits.seconds_left(agent.limits, history))
+    started = time.monotonic()
+    answer = _ask(provider, agent, body, limits.seconds_left(agent.limits, history))
+    reply = _read(provider, answer)
+    reply.seconds = round(time.monotonic() - started, 3)
+    if reply.tokens <= 0:
+        reply.tokens = (len(body) + len(answer)) // BYTES_PER_TOKEN
+    names = {alias(name): name for name in (*reserved, *(offer.name for offer in offers))}
+    for call in reply.calls:
+        call.tool = names.get(call.tool, call.tool[:MAX_NAME])
+    choice.take_chat(reply, chat)
+    return reply
+
+
+def _ask(provider: Provider, agent: Agent, body: bytes, seconds_left: float) -> bytes:
+    assert agent.model is not None
+    model = agent.model
+    seconds = min(agent.limits.call_seconds, seconds_left)
     started = time.monotonic()
 
     def ask() -> bytes:
         return base.content(provider.send(model, body, seconds), started + seconds)
 
     try:
-        answer = deadline.attempt(ask, seconds).result(0)
+        return deadline.attempt(ask, seconds).result(0)
     except TimeoutError:
         if seconds < agent.limits.call_seconds:
             raise limits.out_of_time(agent.limits) from None
@@ -47,15 +73,6 @@ def next_reply(agent: Agent, history: Sequence[AnyStep], offers: Sequence[Offer]
         ) from None
     except (environment.Unset, httpx2.InvalidURL) as error:
         raise base.not_set_up(error) from None
-
-    reply = _read(provider, answer)
-    reply.seconds = round(time.monotonic() - started, 3)
-    if reply.tokens <= 0:
-        reply.tokens = (len(body) + len(answer)) // BYTES_PER_TOKEN
-    names = {alias(offer.name): offer.name for offer in offers}
-    for call in reply.calls:
-        call.tool = names.get(call.tool, call.tool[:MAX_NAME])
-    return reply
 
 
 def _read(provider: Provider, answer: bytes) -> Reply:

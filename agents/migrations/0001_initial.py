@@ -30,6 +30,8 @@ class Migration(migrations.Migration):
                 ("on_behalf_of", models.TextField(blank=True, db_index=True)),
                 ("idempotency_key", models.TextField(blank=True)),
                 ("request_hash", models.TextField(blank=True)),
+                ("depth", models.PositiveSmallIntegerField(default=0)),
+                ("budget", models.JSONField(null=True)),
                 (
                     "status",
                     models.TextField(
@@ -47,6 +49,7 @@ class Migration(migrations.Migration):
                 ("stop_reason", models.TextField(blank=True)),
                 ("reason", audit.fields.SentenceField(default=str)),
                 ("output", models.TextField(null=True)),
+                ("flags_data", audit.fields.ExactJSONField(default=list)),
                 (
                     "created_at",
                     models.DateTimeField(db_index=True, default=django.utils.timezone.now),
@@ -56,50 +59,25 @@ class Migration(migrations.Migration):
                 ("lease_holder", models.UUIDField(null=True)),
                 ("lease_until", models.DateTimeField(null=True)),
                 ("model_failures", models.PositiveIntegerField(default=0)),
+                (
+                    "parent",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="children",
+                        to="agents.run",
+                    ),
+                ),
+                (
+                    "root",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="agents.run",
+                    ),
+                ),
             ],
-            options={
-                "indexes": [
-                    models.Index(
-                        condition=models.Q(("due_at__isnull", False)),
-                        fields=["due_at"],
-                        name="runs_due",
-                    ),
-                    models.Index(fields=["status", "kind", "active_at"], name="runs_idle"),
-                ],
-                "constraints": [
-                    models.CheckConstraint(
-                        condition=models.Q(
-                            (
-                                "status__in",
-                                [
-                                    "running",
-                                    "waiting",
-                                    "finished",
-                                    "stopped",
-                                    "failed",
-                                    "cancelled",
-                                ],
-                            )
-                        ),
-                        name="run_status",
-                    ),
-                    models.UniqueConstraint(models.F("agent"), models.F("key"), name="run_key"),
-                    models.UniqueConstraint(
-                        models.F("agent"),
-                        condition=models.Q(
-                            ("kind", "rolling"), ("status__in", ("running", "waiting"))
-                        ),
-                        name="one_rolling_run",
-                    ),
-                    models.UniqueConstraint(
-                        models.F("agent"),
-                        models.F("started_by"),
-                        models.F("idempotency_key"),
-                        condition=models.Q(("idempotency_key", ""), _negated=True),
-                        name="run_idempotency_key",
-                    ),
-                ],
-            },
         ),
         migrations.CreateModel(
             name="QueuedMessage",
@@ -112,6 +90,8 @@ class Migration(migrations.Migration):
                 ),
                 ("text", models.TextField()),
                 ("by", models.TextField()),
+                ("tools", audit.fields.ExactJSONField(null=True)),
+                ("tool_choice", models.TextField(blank=True)),
                 ("at", models.DateTimeField(default=django.utils.timezone.now)),
                 (
                     "run",
@@ -146,10 +126,55 @@ class Migration(migrations.Migration):
                     ),
                 ),
             ],
-            options={
-                "constraints": [
-                    models.UniqueConstraint(models.F("run"), models.F("number"), name="step_number")
-                ],
-            },
+        ),
+        migrations.AddIndex(
+            model_name="run",
+            index=models.Index(
+                condition=models.Q(("due_at__isnull", False)), fields=["due_at"], name="runs_due"
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="run",
+            index=models.Index(fields=["status", "kind", "active_at"], name="runs_idle"),
+        ),
+        migrations.AddConstraint(
+            model_name="run",
+            constraint=models.CheckConstraint(
+                condition=models.Q(
+                    (
+                        "status__in",
+                        ["running", "waiting", "finished", "stopped", "failed", "cancelled"],
+                    )
+                ),
+                name="run_status",
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="run",
+            constraint=models.UniqueConstraint(models.F("agent"), models.F("key"), name="run_key"),
+        ),
+        migrations.AddConstraint(
+            model_name="run",
+            constraint=models.UniqueConstraint(
+                models.F("agent"),
+                condition=models.Q(("kind", "rolling"), ("status__in", ("running", "waiting"))),
+                name="one_rolling_run",
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="run",
+            constraint=models.UniqueConstraint(
+                models.F("agent"),
+                models.F("started_by"),
+                models.F("idempotency_key"),
+                condition=models.Q(("idempotency_key", ""), _negated=True),
+                name="run_idempotency_key",
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="step",
+            constraint=models.UniqueConstraint(
+                models.F("run"), models.F("number"), name="step_number"
+            ),
         ),
     ]

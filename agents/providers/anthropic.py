@@ -6,7 +6,7 @@ import httpx2
 from agents.agent import Model
 from agents.providers import base
 from agents.providers.aliases import alias, legal
-from agents.steps import Call, Message, Reply, Results
+from agents.steps import Call, Message, Reply, Results, Review
 from audit import values
 from audit.values import Json
 
@@ -29,6 +29,8 @@ def request(prompt: base.Prompt) -> dict[str, Json]:
         match step:
             case Message():
                 add("user", [{"type": "text", "text": step.text}])
+            case Review() if step.correction:
+                add("user", [{"type": "text", "text": step.correction}])
             case Reply():
                 ids = base.distinct_ids(step.calls, taken)
                 add("assistant", _blocks(step, ids))
@@ -38,10 +40,22 @@ def request(prompt: base.Prompt) -> dict[str, Json]:
         {"name": alias(offer.name), "description": offer.description, "input_schema": offer.schema}
         for offer in prompt.offers
     ]
-    optional = {"system": prompt.instructions, "tools": tools}
-    return {"model": prompt.model.name, "max_tokens": MAX_TOKENS, "messages": messages} | {
-        key: value for key, value in optional.items() if value
+    optional = {
+        "system": prompt.instructions,
+        "tools": tools,
+        "tool_choice": prompt.must_call and {"type": "any"},
+        "output_config": prompt.output_schema and {"format": _format(prompt.output_schema)},
     }
+    required = {"model": prompt.model.name, "max_tokens": MAX_TOKENS, "messages": messages}
+    return required | base.those_set(optional)
+
+
+def _format(schema: dict[str, Json]) -> Json:
+    """The API takes a part of JSON Schema, and its SDK moves the rest into descriptions."""
+    try:
+        return {"type": "json_schema", "schema": anthropic.transform_schema(schema)}
+    except (ValueError, TypeError) as error:
+        raise base.not_set_up(f"output_schema: {error}") from None
 
 
 def _blocks(reply: Reply, ids: list[str]) -> list[Json]:

@@ -3,7 +3,7 @@
 import re
 import time
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cache
 from typing import Protocol
 
@@ -36,6 +36,8 @@ class Prompt:
     instructions: str
     history: Sequence[AnyStep]
     offers: Sequence[Offer]
+    must_call: bool = False
+    output_schema: dict[str, Json] = field(default_factory=dict)
 
 
 class ProviderError(Exception):
@@ -114,6 +116,10 @@ def unreachable(error: BaseException) -> Exception:
     return ProviderError(
         Sentence("The model could not be reached: %(error)s", error=error), transient=True
     )
+
+
+def those_set(keys: dict[str, Json]) -> dict[str, Json]:
+    return {key: value for key, value in keys.items() if value}
 
 
 def arguments_text(arguments: Json) -> str:

@@ -6,7 +6,7 @@ import openai
 from agents.agent import Model
 from agents.providers import base
 from agents.providers.aliases import alias, legal
-from agents.steps import Call, Message, Reply, Results
+from agents.steps import Call, Message, Reply, Results, Review
 from audit import values
 from audit.values import Json
 
@@ -20,6 +20,8 @@ def request(prompt: base.Prompt) -> dict[str, Json]:
         match step:
             case Message():
                 messages.append({"role": "user", "content": step.text})
+            case Review() if step.correction:
+                messages.append({"role": "user", "content": step.correction})
             case Reply():
                 ids = base.distinct_ids(step.calls, set())
                 messages.append(_assistant(step, ids))
@@ -39,7 +41,13 @@ def request(prompt: base.Prompt) -> dict[str, Json]:
         }
         for offer in prompt.offers
     ]
-    return {"model": prompt.model.name, "messages": messages} | ({"tools": tools} if tools else {})
+    format = {"name": "answer", "schema": prompt.output_schema}
+    optional = {
+        "tools": tools,
+        "tool_choice": prompt.must_call and "required",
+        "response_format": prompt.output_schema and {"type": "json_schema", "json_schema": format},
+    }
+    return {"model": prompt.model.name, "messages": messages} | base.those_set(optional)
 
 
 def _assistant(reply: Reply, ids: list[str]) -> Json:

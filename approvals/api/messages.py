@@ -8,9 +8,12 @@ from django.conf import settings
 from django.urls import reverse
 from pydantic import BaseModel, ConfigDict, Field, field_validator, model_validator
 
+from agents.agent import ToolChoice
 from agents.models import Run
+from approvals.lifecycle.runs import Focus
 from approvals.models import Action, AgentCaller, Caller
 from approvals.models.preview import Preview
+from approvals.models.scrutiny import Scrutiny
 from approvals.policy.call import Target
 
 Key = Annotated[str, Field(min_length=1, max_length=255)]
@@ -73,15 +76,22 @@ class NewOutcome(Body):
     receipt: Any = None
 
 
-class NewRun(Body):
-    agent: Key
-    input: Input
-    idempotency_key: Key | None = None
-    on_behalf_of: Key | None = None
-
-
 class NewMessage(Body):
     input: Input
+    tools: Annotated[list[Key], Field(min_length=1, max_length=1000)] | None = Field(
+        None, description="Patterns that narrow the agent's tools until the answer."
+    )
+    tool_choice: ToolChoice | None = None
+
+    @property
+    def focus(self) -> Focus:
+        return Focus(self.tools, self.tool_choice)
+
+
+class NewRun(NewMessage):
+    agent: Key
+    idempotency_key: Key | None = None
+    on_behalf_of: Key | None = None
 
 
 class RuleReply(BaseModel):
@@ -111,9 +121,10 @@ class PreviewReply(BaseModel):
     rollback: str = Field(description="`restore`, `irreversible`, or the steps in words.")
     on_repeat: str
     warnings: list[str]
+    scores: dict[str, Any]
 
     @classmethod
-    def of(cls, preview: Preview) -> Self:
+    def of(cls, preview: Preview, scrutiny: Scrutiny) -> Self:
         rollback = preview.rollback
         moved = [f"{change.field} changed since the last review." for change in preview.moved]
         cut = ["The diff is cut. The review page has all of it."] if preview.excerpt_is_cut else []
@@ -130,7 +141,8 @@ class PreviewReply(BaseModel):
             outbound=preview.outbound,
             rollback=rollback.description if rollback.kind in ("tool", "manual") else rollback.kind,
             on_repeat=preview.on_repeat,
-            warnings=[*moved, *preview.warnings, *cut],
+            warnings=[*moved, *scrutiny.warnings, *preview.warnings, *cut],
+            scores={name: score.value for name, score in scrutiny.scores.items()},
         )
 
 
@@ -198,7 +210,8 @@ class ActionReply(BaseModel):
                 reply.arguments, reply.result = {}, None
                 reply.reason = "A person asked to undo an earlier action."
         if not isinstance(caller, AgentCaller):
-            reply.preview = PreviewReply.of(action.preview) if action.preview else None
+            preview = action.preview
+            reply.preview = PreviewReply.of(preview, action.scrutiny) if preview else None
         return reply
 
 
@@ -232,7 +245,10 @@ class RunReply(BaseModel):
             stop_reason=run.stop_reason or None,
             reason=run.reason or None,
             output=run.output,
-            flags=[FlagReply(check="outcome", detail=flag) for *_, flag in rows if flag],
+            flags=[
+                *(FlagReply(check=flag.check, detail=flag.detail) for flag in run.flags),
+                *(FlagReply(check="outcome", detail=flag) for *_, flag in rows if flag),
+            ],
             actions=[ReceiptLine(id=id, tool=tool, status=status) for id, tool, status, _ in rows],
         )
 

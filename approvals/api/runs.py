@@ -38,6 +38,7 @@ def start_run(request: HttpRequest, body: messages.NewRun, wait: waiting.Wait = 
         caller=caller_of(request),
         idempotency_key=body.idempotency_key or "",
         on_behalf_of=body.on_behalf_of or "",
+        focus=body.focus,
     )
     return waiting.mark(reply(RunReply.of(run), 201 if is_new else 200), run, wait)
 
@@ -47,7 +48,8 @@ def send_message(
     request: HttpRequest, id: str, body: messages.NewMessage, wait: waiting.Wait = 0
 ) -> HttpResponse:
     """Continue a finished run. In a live one, the message waits until every call has a result."""
-    run = runs.send_message(_visible(request, id), body.input, caller=caller_of(request))
+    caller = caller_of(request)
+    run = runs.send_message(_visible(request, id), body.input, caller=caller, focus=body.focus)
     return waiting.mark(reply(RunReply.of(run)), run, wait)
 
 

@@ -7,7 +7,7 @@ from django.http import HttpResponse
 from ninja import Query
 
 from agents.models import Run, RunStatus
-from approvals.lifecycle import transitions
+from approvals.lifecycle import breakers, transitions
 from approvals.lifecycle.freeze import is_frozen
 from approvals.models import Action, Status
 
@@ -22,7 +22,10 @@ Wait = Annotated[
 def _is_ready(action: Action) -> bool:
     if action.status == Status.APPROVED:
         return not (
-            action.is_server_run or transitions.is_queued(action) or is_frozen(action.agent)
+            action.is_server_run
+            or transitions.is_queued(action)
+            or is_frozen(action.agent)
+            or breakers.pause(action.tool, action.tool_version)
         )
     return action.status not in (Status.PENDING, Status.RUNNING)
 
@@ -40,7 +43,17 @@ def mark(response: HttpResponse, subject: Action | Run, seconds: float) -> HttpR
 def ready(ids: Collection[str]) -> set[str]:
     """Which of these actions and runs have something to tell those who wait for them."""
     actions = Action.objects.filter(pk__in=ids).exclude(status__in=[Status.PENDING, Status.RUNNING])
-    brief = actions.only("status", "agent", "is_server_run", "step", "position", "level", "run")
+    brief = actions.only(
+        "status",
+        "agent",
+        "is_server_run",
+        "step",
+        "position",
+        "level",
+        "run",
+        "tool",
+        "tool_version",
+    )
     runs = Run.objects.filter(pk__in=ids).exclude(status=RunStatus.RUNNING)
     found = [*(each.pk for each in brief if _is_ready(each)), *runs.values_list("pk", flat=True)]
     return set(map(str, found))

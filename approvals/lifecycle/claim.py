@@ -2,13 +2,13 @@
 
 import hmac
 from dataclasses import replace
-from datetime import timedelta
+from datetime import datetime, timedelta
 from uuid import UUID
 
 from django.db import transaction
 from django.utils import timezone
 
-from approvals.lifecycle import target_locks, transitions, votes
+from approvals.lifecycle import breakers, hand_offs, taint, target_locks, transitions, votes
 from approvals.lifecycle.errors import Conflict
 from approvals.lifecycle.freeze import is_frozen
 from approvals.lifecycle.judge import Judgement, judge, revise
@@ -61,6 +61,10 @@ def claim_as_agent(action: Action, *, claim_key: str = "") -> Action:
             return action
     if action.status == Status.APPROVED and transitions.is_queued(action):
         raise Conflict(Sentence("An earlier call of the same turn has to end first."))
+    if action.status == Status.APPROVED and (
+        why := breakers.pause(action.tool, action.tool_version)
+    ):
+        raise Conflict(why)
     raise Conflict(joined(transitions.describe(action), action.reason))
 
 
@@ -69,6 +73,8 @@ def claim(
 ) -> tuple[Action, bool]:
     """The action as it now is, and whether this caller is the one to run it."""
     if action.status != Status.APPROVED or is_frozen(action.agent):
+        return action, False
+    if breakers.pause(action.tool, action.tool_version):
         return action, False
     seen_digest = action.digest
     found = _read_again(action)
@@ -92,12 +98,26 @@ def claim(
             _count_read_failure(action, found)
         elif found and _stands(action, workspace, found):
             lease_until = timezone.now() + workspace.tools[action.tool].lease
-            if not transitions.is_queued(action) and target_locks.keep(action, holder, lease_until):
-                action.started_at, action.lease_until = timezone.now(), lease_until
+            if (
+                not transitions.is_queued(action)
+                and target_locks.keep(action, holder, lease_until)
+                and breakers.admit(action, lease_until)
+            ):
                 action.claim_key, action.tries, action.etag = claim_key, 1, found.etag
-                transitions.move(action, Status.RUNNING, Sentence("It is running."), actor)
+                _start(action, workspace, lease_until, actor)
                 return action, True
         return action, False
+
+
+def _start(action: Action, workspace: Workspace, lease_until: datetime, actor: Actor) -> None:
+    tool = workspace.tools[action.tool]
+    action.started_at, action.lease_until = timezone.now(), lease_until
+    if tool.hands_off_to:
+        action.lease_until += hand_offs.LEASE
+        hand_offs.start(action, tool.hands_off_to, workspace)
+    elif not action.is_server_run:
+        taint.note(action, tool)
+    transitions.move(action, Status.RUNNING, Sentence("It is running."), actor)
 
 
 def outdated(action: Action, workspace: Workspace) -> str | None:
@@ -212,6 +232,7 @@ def _stands(action: Action, workspace: Workspace, now: Reading) -> bool:
 def give_back(action: Action, reason: str) -> None:
     """The write found that the target had moved, and did nothing. The next claim reads it again."""
     target_locks.release(action)
+    breakers.count(action, is_error=False)
     action.started_at, action.lease_until, action.tries = None, None, 0
     if Event.objects.filter(action_id=action.pk, name="action.running").count() >= MAX_MOVES:
         transitions.move(action, Status.STALE, MOVED_TOO_OFTEN, SYSTEM)

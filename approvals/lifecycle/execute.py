@@ -35,7 +35,7 @@ def execute(action_id: UUID) -> None:
         action, is_ours = _take_over(action)
     else:
         return
-    if is_ours:
+    if is_ours and not action.child_id:
         _try(action)
 
 

@@ -1,6 +1,6 @@
 """The verdict that a call would get. Nothing is submitted, and no tool is called."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from approvals.lifecycle.judge import judge
 from approvals.policy.call import Call, Request
@@ -15,7 +15,7 @@ from audit.values import Json
 class Explanation:
     verdict: Verdict
     call: Call | None  # None if the request doesn't fit the definitions.
-    lacks: list[str]  # `before`, `fact` or `resolved`: a rule tests it, and a real call has it.
+    lacks: list[str]  # `before`, `fact`, `score` or `resolved`: tested, but not given here.
 
     @property
     def needs(self) -> list[tuple[str, int]]:
@@ -27,6 +27,8 @@ class Explanation:
 def explain(
     workspace: Workspace, request: Request, material: Material = NO_MATERIAL
 ) -> Explanation:
+    if (agent := workspace.agents.get(request.agent)) and agent.untrusted:
+        material = replace(material, tainted=True)
     judgement = judge(workspace, request, material)
     if (call := judgement.call) is None:
         return Explanation(judgement.verdict, None, [])

@@ -43,6 +43,8 @@ def exclusion(action: Action) -> str | None:
     """Why no grant may be made from this action or vote on it. Every such limit belongs here."""
     if action.undoes_id:
         return Sentence("An undo always needs approval, so no grant can cover it.")
+    if action.material.tainted:
+        return Sentence("The run was given untrusted text, so no grant can cover it.")
     if action.is_irreversible:
         return Sentence("This can't be undone, so no grant can cover it.")
     return None

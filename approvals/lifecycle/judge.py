@@ -5,10 +5,12 @@ from dataclasses import dataclass, field, replace
 
 from django.utils import timezone
 
+from approvals.lifecycle.taint import Exposure
 from approvals.models import Action, Revision, Snapshot, search
 from approvals.models.action import Proposal
 from approvals.models.masking import MAX_SECRETS, Mask
 from approvals.models.preview import Preview
+from approvals.models.scrutiny import Scrutiny
 from approvals.policy import admission
 from approvals.policy.call import Call, Request
 from approvals.policy.denial import Denied
@@ -40,6 +42,7 @@ class Judgement:
     preview: Preview | None = None
     state: Snapshot = field(default_factory=Snapshot)
     exhibits: Snapshot = field(default_factory=Snapshot)
+    scrutiny: Scrutiny = field(default_factory=Scrutiny)
 
     @property
     def arguments(self) -> dict[str, Json]:
@@ -51,11 +54,24 @@ class Judgement:
 
 
 def judge(
-    workspace: Workspace, request: Request, material: Material | Reading | None = None
+    workspace: Workspace, request: Request, known: Exposure | Material | Reading, barred: str = ""
 ) -> Judgement:
-    """Never raises: an error denies. Given `material`, it reads nothing."""
-    if material is None:
-        request = replace(request, resolved=None)  # An edit may lead to another target.
+    """Never raises: an error denies. It reads, and asks graders, only when given an `Exposure`.
+
+    `barred` is a reason to deny a request that fits the definitions, before anything is read.
+    """
+    if not isinstance(known, Exposure):
+        return _judge(workspace, request, known, barred)
+    # An edit may lead to another target.
+    judgement = _judge(workspace, replace(request, resolved=None), known, barred)
+    if judgement.preview:
+        return judgement
+    return replace(judgement, scrutiny=Scrutiny(read=list(known.read)))  # For a replay.
+
+
+def _judge(
+    workspace: Workspace, request: Request, known: Exposure | Material | Reading, barred: str
+) -> Judgement:
     tool = workspace.tools.get(request.tool)
     secret_paths = tool.secret if tool else ()
     reason: str
@@ -66,11 +82,13 @@ def judge(
     try:
         call = admission.admit(request, workspace.agents.get(request.agent), tool)
         assert tool is not None
+        if barred:
+            raise Denied(barred)
         if tool.connector:
             tool.connector.check(calling.invocation_of(tool, call))
-        if isinstance(material, Material):
-            material = Reading(request, material)
-        read = material or reading.read(request, workspace.tools)
+        if isinstance(known, Exposure):
+            known = _gather(workspace, request, known)
+        read = Reading(request, known) if isinstance(known, Material) else known
         if read.request != request:
             call = admission.resolve(read.request, tool)
         verdict = decide(call, workspace.rules, material=read.material, now=timezone.now())
@@ -78,8 +96,8 @@ def judge(
     except Declined as refusal:
         # Its words are about the target, so they are not for an agent that the table keeps from it.
         call = refusal.call
-        barred = denial_whatever_the_facts(call, workspace.rules, refusal.before, timezone.now())
-        verdict = barred or Verdict(Effect.DENY, str(refusal))
+        closed = denial_whatever_the_facts(call, workspace.rules, refusal.before, timezone.now())
+        verdict = closed or Verdict(Effect.DENY, str(refusal))
         return Judgement(request, verdict, secret_paths, call, Material(refusal.before))
     except Unfit as unfit:
         assert call is not None
@@ -95,6 +113,28 @@ def judge(
     return Judgement(request, Verdict(Effect.DENY, reason), secret_paths, call)
 
 
+def _gather(workspace: Workspace, request: Request, exposure: Exposure) -> Reading:
+    """Raises `Denied`."""
+    tool, read = workspace.tools[request.tool], reading.read(request, workspace.tools)
+    if not (exposure.read or tool.grounded or tool.scores):
+        return read
+    call = admission.resolve(read.request, tool)
+    read = read.with_scrutiny(scrutiny := exposure.scrutinise(tool, call))
+    unscored = [rule for rule in workspace.rules if not rule.paths("score")]
+    effect = decide(call, unscored, material=read.material, now=timezone.now()).effect
+    if effect == Effect.DENY:  # No score could change that, so no grader is asked.
+        return read
+    if exposure.read and effect == Effect.APPROVAL:
+        scrutiny.borrowed = exposure.borrowed(tool, call)
+    shown = preview.build(tool, call, read.material, None)
+    described = shown.model_dump(include={"description", "items", "changes", "shown", "facts"})
+    described |= {"tool": call.tool, "target": call.target, "arguments": call.arguments}
+    mask = Mask.of(call.arguments, tool.secret)
+    for name, scale in tool.scores.items():
+        scrutiny.scores[name] = scale.grade(name, described, workspace.agents, mask)
+    return read.with_scrutiny(scrutiny)
+
+
 def _unfit(unfit: Unfit, call: Call, workspace: Workspace) -> Verdict:
     call = replace(call, target=unfit.target or call.target)
     barred = call.target and denial_whatever_the_facts(call, workspace.rules, None, timezone.now())
@@ -103,7 +143,9 @@ def _unfit(unfit: Unfit, call: Call, workspace: Workspace) -> Verdict:
 
 def _previewed(tool: Tool, call: Call, read: Reading, verdict: Verdict) -> Judgement:
     shown = preview.build(tool, call, read.material, verdict.max_items)
-    judgement = Judgement(read.request, verdict, tool.secret, call, read.material, shown)
+    judgement = Judgement(
+        read.request, verdict, tool.secret, call, read.material, shown, scrutiny=read.scrutiny
+    )
     if read.found is None:
         return judgement
     shown = preview.with_inspection(shown, tool, read.found, judgement.mask)
@@ -136,6 +178,7 @@ def adopt(action: Action, judgement: Judgement) -> None:
     target = judgement.call.target if judgement.call else judgement.request.declared.target
     action.target = judgement.mask.value(target)
     action.before, action.facts = judgement.material.before, judgement.material.facts
+    action.scrutiny_data = judgement.scrutiny.model_dump(exclude_defaults=True)
     action.resolved = judgement.request.resolved and judgement.request.resolved.model_dump()
     action.state_hash = judgement.state.hash
     Snapshot.keep(action.pk, [judgement.state, judgement.exhibits])

@@ -5,7 +5,7 @@ from dataclasses import replace
 from django.db import transaction
 from django.utils import timezone
 
-from approvals.lifecycle import target_locks, transitions
+from approvals.lifecycle import breakers, taint, target_locks, transitions
 from approvals.lifecycle.errors import Conflict, NotYours, Unacceptable
 from approvals.models import Action, AfterState, AgentCaller, Status, User, access
 from approvals.policy import schemas
@@ -28,6 +28,8 @@ def record(action: Action, outcome: Outcome, actor: Actor) -> Action:
     """Record first-hand news of a call, however late it comes."""
     action = transitions.lock_action(action)
     outcome = _without_needless_doubt(action, outcome)
+    if action.status == Status.RUNNING:
+        breakers.count(action, is_error=outcome.is_error or outcome.status == Status.UNKNOWN)
     if action.status == Status.RUNNING or _resolves(action, outcome):
         _conclude(action, outcome, actor)
     elif action.settled_by and outcome.status not in (action.status, Status.UNKNOWN):
@@ -92,7 +94,7 @@ def settle(
 def _without_needless_doubt(action: Action, outcome: Outcome) -> Outcome:
     """A read or a draft changes nothing, so there is nothing to be unsure about."""
     harmless = outcome.status == Status.UNKNOWN and not action.changes_things
-    return replace(outcome, status=Status.FAILED) if harmless else outcome
+    return replace(outcome, status=Status.FAILED, is_error=True) if harmless else outcome
 
 
 def _resolves(action: Action, outcome: Outcome) -> bool:
@@ -101,6 +103,7 @@ def _resolves(action: Action, outcome: Outcome) -> bool:
 
 def _keep(action: Action, outcome: Outcome) -> None:
     mask = action.mask
+    taint.note(action, store.as_of(action.workspace_version).tools[action.tool])
     action.result = calling.fit_for_storage(mask.value(outcome.result))
     action.receipt = calling.fit_for_storage(mask.value(outcome.receipt))
     if outcome.after is not None:

@@ -3,26 +3,46 @@
 from collections.abc import Sequence
 from datetime import datetime
 
-from agents.steps import Result, Results
+from agents import limits
+from agents.consult import as_data
+from agents.steps import Reply, Result, Results
 from approvals.models import Action, Choice, Status
 from audit import values
 
 
-def of_turn(actions: Sequence[Action]) -> Results:
-    return Results(results=[_result(action) for action in actions], seconds=_seconds(actions))
+def of_turn(reply: Reply, actions: Sequence[Action]) -> Results:
+    by_position = {action.position: action for action in actions}
+    results = [
+        Result(text=call.told, is_error=reply.chat is None, identity="")
+        if call.told
+        else _result(by_position[position])
+        for position, call in enumerate(reply.calls)
+    ]
+    # A hand-off's span includes its waiting for people, so its child says what it spent.
+    below = [limits.spent(action.child.history()) for action in actions if action.child]
+    own_seconds = _seconds([action for action in actions if not action.child_id])
+    return Results(
+        results=results,
+        seconds=own_seconds + sum(each["seconds"] for each in below),
+        steps=sum(each["steps"] for each in below),
+        tokens=sum(each["tokens"] for each in below),
+    )
 
 
 def _result(action: Action) -> Result:
     ran = action.status in (Status.SUCCEEDED, Status.FAILED)
+    output = "" if action.result is None else values.as_text(action.result)
+    if action.untrusted_at and output:
+        output = as_data(output)
     if not ran:
         text = f"This call did not run ({action.status}). {action.reason}"
         if action.status == Status.STALE:
             text += " You may propose it again."
     elif action.status == Status.FAILED or action.settled_by:
         text = f"The call {action.status}. {action.reason}"
-        text += "" if action.result is None else f"\n{values.as_text(action.result)}"
+        text += "" if action.result is None else f"\n{output}"
     else:
-        text = "Done." if action.result is None else values.as_text(action.result)
+        text = "Done." if action.result is None else output
     if ran and (notes := _notes(action)):
         text = "\n".join([*notes, f"Result: {text}"])
     # A refusal is the same result however it is worded, or asking again would never be stopped.

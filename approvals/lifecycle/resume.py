@@ -1,22 +1,25 @@
 """The worker's job for a hosted run: take it from its saved state as far as it can go."""
 
 import logging
+from dataclasses import replace
 from datetime import timedelta
 from uuid import UUID
 
 from django.db import InterfaceError, OperationalError
 
-from agents import limits, steps, turn
+from agents import choice, limits, steps, turn
 from agents.agent import Agent
-from agents.models import RunStatus
+from agents.models import Run, RunStatus
 from agents.providers.base import Offer, ProviderError
-from approvals.lifecycle import results, run_lease, runs, submit, transitions
+from approvals.lifecycle import answers, guidance, results, run_lease, runs, submit, transitions
 from approvals.lifecycle.judge import Judgement, judge
 from approvals.lifecycle.run_lease import Lease
+from approvals.lifecycle.taint import Exposure
 from approvals.models import Action, access
 from approvals.models.masking import Mask
 from approvals.policy import admission
 from approvals.policy.call import Request
+from approvals.policy.patterns import any_matches
 from approvals.policy.rules import Effect
 from approvals.policy.verdict import Verdict
 from approvals.workspace import store
@@ -27,6 +30,7 @@ from audit.sentences import Sentence, joined
 
 RETRY_SECONDS = (0.5, 1, 2, 4, 8)
 CUT_OFF = Sentence("The answer was cut off by the model's token limit.")
+WITHHELD = Sentence("The answer failed a check, and was withheld.")
 logger = logging.getLogger(__name__)
 History = list[steps.AnyStep]
 
@@ -38,7 +42,7 @@ def resume(run_id: UUID) -> None:
             return
         try:
             history = lease.run.history()
-            while _collect(lease, history):
+            while lease.run.is_live and _collect(lease, history):
                 _advance(lease, history)
         except limits.Stop as stop:
             _end(lease, RunStatus.STOPPED, stop.code, stop.reason)
@@ -58,25 +62,29 @@ def resume(run_id: UUID) -> None:
 
 
 def _collect(lease: Lease, history: History) -> bool:
-    """Add what has happened since the last step. False if the run now waits or has finished."""
+    """Add what has happened since the last step. False if the run now waits."""
     with lease.locked() as run:
         last = history[-1]
         if isinstance(last, steps.Reply) and last.calls:
             actions = list(run.actions.filter(step=len(history) - 1).order_by("position"))
-            if not actions:
+            if not actions and not all(call.told for call in last.calls):
                 return True
             if not all(action.is_final for action in actions):
                 lease.release()
                 transitions.follow(run)
                 return False
-            run.append(history, results.of_turn(actions))
-        for message in run.queued.order_by("id"):
-            run.append(history, steps.Message(text=message.text, by=message.by))
-            message.delete()
-        if isinstance(answer := history[-1], steps.Reply):
-            run.output = access.run_mask(run).text(answer.text)
-            runs.end(run, RunStatus.FINISHED, SYSTEM, reason=CUT_OFF if answer.cut_off else "")
-        return run.is_live
+            run.append(history, results.of_turn(last, actions))
+        if not steps.unreviewed(history):
+            _deliver_queued(run, history)
+        return True
+
+
+def _deliver_queued(run: Run, history: History) -> bool:
+    queue = list(run.queued.order_by("id"))
+    for queued in queue:
+        run.append(history, queued.message)
+        queued.delete()
+    return bool(queue)
 
 
 def _advance(lease: Lease, history: History) -> None:
@@ -86,11 +94,26 @@ def _advance(lease: Lease, history: History) -> None:
         raise limits.Stop(
             "agent_changed", Sentence("The agent's definition changed while this was running.")
         )
-    if isinstance(reply := history[-1], steps.Reply):
+    agent = agent.model_copy(update={"limits": limits.within(agent.limits, lease.run.budget)})
+    if answer := steps.unreviewed(history):
+        _review(lease, history, answer, saved.workspace)
+    elif isinstance(reply := history[-1], steps.Reply):
         limits.check_before_calling(agent.limits, history, reply)
-        _propose(lease, len(history) - 1, reply, saved)
-        return
-    reply = turn.next_reply(agent, history, _offers(agent, saved.workspace))
+        _propose(lease, history, reply, saved)
+    else:
+        _ask(lease, history, agent, saved.workspace)
+
+
+def _ask(lease: Lease, history: History, agent: Agent, workspace: Workspace) -> None:
+    narrowing = choice.narrowing(history) or ["*"]
+    offered = {
+        name: tool
+        for name, tool in workspace.tools.items()
+        if admission.may_ask_for(agent, name, tool) and any_matches(narrowing, name)
+    }
+    offers = [Offer(name, t.description, t.described_schema()) for name, t in offered.items()]
+    reply = turn.next_reply(agent, history, offers, reserved=list(workspace.tools))
+    guidance.give(reply, history, offered)
     with lease.locked() as run:
         run.append(history, reply)
         if run.model_failures:
@@ -98,36 +121,66 @@ def _advance(lease: Lease, history: History) -> None:
             run.save()
 
 
-def _offers(agent: Agent, workspace: Workspace) -> list[Offer]:
-    return [
-        Offer(name, tool.description, tool.described_schema())
-        for name, tool in workspace.tools.items()
-        if admission.may_ask_for(agent, name, tool)
-    ]
-
-
-def _propose(lease: Lease, step: int, reply: steps.Reply, saved: store.Saved) -> None:
-    """Submit all calls of a turn in one transaction, so that a crash leaves all or none."""
-    judgements = [_judge(lease, call, saved.workspace) for call in reply.calls]
+def _review(lease: Lease, history: History, answer: steps.Reply, workspace: Workspace) -> None:
+    if answer.chat is None and choice.is_forced(workspace.agents[lease.run.agent], history):
+        review = choice.missed(workspace.tools)
+    else:
+        review = answers.review(lease.run, history, answer.answer, workspace)
     with lease.locked() as run:
-        masks = [access.run_mask(run), *(judgement.mask for judgement in judgements)]
+        run.append(history, review)
+        if review.flags:
+            checks = sorted({flag.check for flag in review.flags})
+            log.record(
+                "run.flagged",
+                SYSTEM,
+                run_id=run.pk,
+                agent=run.agent,
+                checks=checks,
+                withheld=review.is_withheld,
+            )
+        if review.correction or (not review.is_withheld and _deliver_queued(run, history)):
+            return
+        run.flags_data = [flag.model_dump() for flag in review.flags]
+        if review.is_withheld:
+            runs.end(run, RunStatus.FAILED, SYSTEM, code="check_failed", reason=WITHHELD)
+        else:
+            run.output = access.run_mask(run).text(answer.answer)
+            runs.end(run, RunStatus.FINISHED, SYSTEM, reason=CUT_OFF if answer.cut_off else "")
+
+
+def _propose(lease: Lease, history: History, reply: steps.Reply, saved: store.Saved) -> None:
+    """Submit all calls of a turn in one transaction, so that a crash leaves all or none."""
+    workspace, name = saved.workspace, lease.run.agent
+    exposure = Exposure.now(name, workspace.agents[name], lease.run)
+    judgements = {
+        position: _judge(lease.run, call, workspace, exposure, choice.narrowing(history))
+        for position, call in enumerate(reply.calls)
+        if not call.told
+    }
+    with lease.locked() as run:
+        masks = [access.run_mask(run), *(judgement.mask for judgement in judgements.values())]
         stated_reason = Mask(secret for mask in masks for secret in mask.secrets).text(reply.text)
-        for position, judgement in enumerate(judgements):
+        step = len(history) - 1
+        for position, judgement in judgements.items():
             action = Action(run=run, step=step, position=position, stated_reason=stated_reason)
             submit.create(action, judgement, saved)
 
 
-def _judge(lease: Lease, call: steps.Call, workspace: Workspace) -> Judgement:
-    run = lease.run
+def _judge(
+    run: Run, call: steps.Call, workspace: Workspace, exposure: Exposure, only: list[str] | None
+) -> Judgement:
+    request = Request(run.agent, call.tool, {}, on_behalf_of=run.on_behalf_of)
     try:
-        arguments = call.read_arguments()
+        request = replace(request, arguments=call.read_arguments())
     except values.BadValue as error:
-        request = Request(run.agent, call.tool, {}, on_behalf_of=run.on_behalf_of)
         reason = Sentence(
             "The arguments could not be read: %(error)s.", error=values.storable(str(error))
         )
         return Judgement(request, Verdict(Effect.DENY, reason))
-    return judge(workspace, Request(run.agent, call.tool, arguments, on_behalf_of=run.on_behalf_of))
+    if only and not any_matches(only, call.tool):
+        reason = Sentence("This message allows only %(tools)s.", tools=", ".join(only))
+        return judge(workspace, request, exposure, reason)
+    return submit.judge_new(workspace, request, exposure)
 
 
 def _end(lease: Lease, status: RunStatus, code: str, reason: str) -> None:

@@ -1,13 +1,15 @@
 """Starting, continuing and ending runs."""
 
 import uuid
+from dataclasses import dataclass
 
 from django.db import IntegrityError, transaction
 from django.utils import timezone
 
 from agents import steps
-from agents.models import Run, RunKind, RunStatus
-from approvals.lifecycle import transitions
+from agents.agent import ToolChoice
+from agents.models import LIVE, Run, RunKind, RunStatus
+from approvals.lifecycle import hand_offs, transitions
 from approvals.lifecycle.errors import Conflict, NotYours, Unacceptable
 from approvals.models import Caller, Status, User, access
 from approvals.models.action import NOT_STARTED
@@ -17,14 +19,31 @@ from audit.log import Actor
 from audit.sentences import Sentence
 
 
+@dataclass(frozen=True)
+class Focus:
+    """What a message asks of the turns up to its answer."""
+
+    tools: list[str] | None = None
+    tool_choice: ToolChoice | None = None
+
+
+UNFOCUSED = Focus()
+
+
 def start(
-    agent: str, text: str, *, caller: Caller, idempotency_key: str = "", on_behalf_of: str = ""
+    agent: str,
+    text: str,
+    *,
+    caller: Caller,
+    idempotency_key: str = "",
+    on_behalf_of: str = "",
+    focus: Focus = UNFOCUSED,
 ) -> tuple[Run, bool]:
     """A hosted run, and whether it is new."""
     if not access.may_start(caller, agent):
         raise NotYours(Sentence("You can't start a run of %(agent)s.", agent=agent))
     starter = caller.username if isinstance(caller, User) else ""
-    request_hash = values.fingerprint([text, on_behalf_of])
+    request_hash = values.fingerprint([text, on_behalf_of, vars(focus)])
     if earlier := _earlier(agent, starter, idempotency_key, request_hash):
         return earlier, False
     definition = store.current().workspace.agents.get(agent)
@@ -48,7 +67,7 @@ def start(
                 idempotency_key=idempotency_key,
                 request_hash=request_hash,
             )
-            run.append([], steps.Message(text=text, by=caller.actor.name))
+            run.append([], steps.Message(text=text, by=caller.actor.name, **vars(focus)))
             log.record(
                 "run.started", caller.actor, run_id=id, agent=agent, version=run.agent_version
             )
@@ -73,24 +92,32 @@ def _earlier(agent: str, starter: str, key: str, request_hash: str) -> Run | Non
 def restart(run: Run, *, caller: Caller) -> Run:
     """A new run, under the agent's present version, of all that an ended one was asked."""
     _check_theirs(run, caller)
+    _check_not_handed_over(run)
     if run.is_live or not run.is_hosted:
         raise Conflict(Sentence("Only a hosted run that has ended can be started again."))
     try:
-        asked = [step.text for step in run.history() if isinstance(step, steps.Message)]
+        asked = [step for step in run.history() if isinstance(step, steps.Message)]
     except steps.UnreadableState as error:
         raise Conflict(str(error)) from None
-    asked += run.queued.order_by("id").values_list("text", flat=True)
-    text = "\n\n".join(asked)
+    asked += [queued.message for queued in run.queued.order_by("id")]
+    text = "\n\n".join(message.text for message in asked)
+    focus = Focus(asked[-1].tools, asked[-1].tool_choice)
     key = f"restart of {run.pk} at message {len(asked)}"  # A double click starts one.
     return start(
-        run.agent, text, caller=caller, idempotency_key=key, on_behalf_of=run.on_behalf_of
+        run.agent,
+        text,
+        caller=caller,
+        idempotency_key=key,
+        on_behalf_of=run.on_behalf_of,
+        focus=focus,
     )[0]
 
 
 @transaction.atomic
-def send_message(run: Run, text: str, *, caller: Caller) -> Run:
+def send_message(run: Run, text: str, *, caller: Caller, focus: Focus = UNFOCUSED) -> Run:
     run = transitions.lock_run(run.pk)
     _check_theirs(run, caller)
+    _check_not_handed_over(run)
     if not run.is_hosted:
         raise Conflict(Sentence("This run is an outside agent's, so it takes no messages."))
     if not run.is_live and run.status != RunStatus.FINISHED:
@@ -100,10 +127,12 @@ def send_message(run: Run, text: str, *, caller: Caller) -> Run:
                 status=transitions.WORDS[run.status],
             )
         )
-    run.queued.create(text=text, by=caller.actor.name)
+    run.queued.create(
+        text=text, by=caller.actor.name, tools=focus.tools, tool_choice=focus.tool_choice or ""
+    )
     log.record("run.continued", caller.actor, run_id=run.pk, agent=run.agent)
     if not run.is_live:
-        run.status, run.output, run.reason = RunStatus.RUNNING, None, ""
+        run.status, run.output, run.reason, run.flags_data = RunStatus.RUNNING, None, "", []
         run.save()
         transitions.follow(run)
     return run
@@ -130,7 +159,7 @@ def cancel(run: Run, *, caller: Caller) -> Run:
 
 
 def end(run: Run, status: RunStatus, actor: Actor, *, code: str = "", reason: str = "") -> None:
-    """End a locked run. Its actions that have not started never will."""
+    """End a locked run. Its actions that have not started never will, nor those below."""
     run.status, run.stop_reason, run.reason = status, code, reason
     run.due_at = run.lease_holder = run.lease_until = None
     run.active_at = timezone.now()
@@ -143,6 +172,16 @@ def end(run: Run, status: RunStatus, actor: Actor, *, code: str = "", reason: st
             Sentence("Its run was %(status)s.", status=transitions.WORDS[status]),
             actor,
         )
+    for child in run.children.select_for_update().filter(status__in=LIVE):
+        reason = Sentence("The run that handed it over has ended.")
+        end(child, RunStatus.CANCELLED, actor, reason=reason)
+    if run.parent_id:
+        hand_offs.report_back(run)
+
+
+def _check_not_handed_over(run: Run) -> None:
+    if run.parent_id:
+        raise Conflict(Sentence("This run is a hand-off. Write to the run that started it."))
 
 
 def _check_theirs(run: Run, caller: Caller) -> None:

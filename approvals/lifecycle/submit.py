@@ -2,20 +2,23 @@
 
 import uuid
 from dataclasses import dataclass, replace
+from typing import Any
 
 from django.db import IntegrityError, transaction
 from django.utils import timezone
 
 from agents.models import LIVE, Run, RunKind, RunStatus
-from approvals.lifecycle import grants, transitions, votes
+from approvals.lifecycle import breakers, grants, hand_offs, transitions, votes
 from approvals.lifecycle.errors import Conflict
 from approvals.lifecycle.judge import Judgement, adopt, judge
+from approvals.lifecycle.taint import Exposure
 from approvals.models import Action, AgentCaller, Status
 from approvals.policy import quorum
 from approvals.policy.call import Request
 from approvals.policy.rules import Effect
 from approvals.policy.verdict import Verdict
 from approvals.workspace import store
+from approvals.workspace.schema import Workspace
 from approvals.workspace.store import Saved
 from audit import log, values
 from audit.sentences import Sentence
@@ -42,7 +45,10 @@ def submit(submission: Submission) -> tuple[Action, bool]:
     if earlier := _earlier(submission):
         return earlier, False
     saved = store.current()
-    judgement = judge(saved.workspace, submission.request)
+    name = submission.request.agent
+    run = Run.objects.filter(agent=name, **_joins(submission)).first()
+    exposure = Exposure.now(name, saved.workspace.agents.get(name), run)
+    judgement = judge_new(saved.workspace, submission.request, exposure)
     action = Action(
         idempotency_key=submission.idempotency_key,
         request_hash=submission.content_hash(),
@@ -62,6 +68,16 @@ def submit(submission: Submission) -> tuple[Action, bool]:
             return earlier, False
         raise
     return action, True
+
+
+def judge_new(workspace: Workspace, request: Request, exposure: Exposure) -> Judgement:
+    """What bars a new call may pass, so it never ends one that is already waiting."""
+    barred = None
+    if tool := workspace.tools.get(request.tool):
+        depth = exposure.run.depth if exposure.run and tool.hands_off_to else 0
+        is_too_deep = depth >= hand_offs.MAX_DEPTH
+        barred = hand_offs.TOO_DEEP if is_too_deep else breakers.pause(request.tool, tool.version)
+    return judge(workspace, request, exposure, barred or "")
 
 
 def create(action: Action, judgement: Judgement, saved: Saved, by: log.Actor | None = None) -> None:
@@ -111,19 +127,22 @@ def _earlier(submission: Submission) -> Action | None:
     return action
 
 
+def _joins(submission: Submission) -> dict[str, Any]:
+    key = submission.run_key
+    return {"key": key} if key else {"kind": RunKind.ROLLING, "status__in": LIVE}
+
+
 def _outside_run(submission: Submission, saved: Saved) -> Run:
     """The locked run that the action joins, begun or taken up again if need be."""
     request, id = submission.request, uuid.uuid4()
     agent = saved.workspace.agents.get(request.agent)
     new = {"id": id, "agent_version": agent.version if agent else ""}
-    runs = Run.objects.select_for_update()
     if submission.run_key:
         new |= {"kind": RunKind.NAMED, "on_behalf_of": request.on_behalf_of}
-        run, is_new = runs.get_or_create(new, agent=request.agent, key=submission.run_key)
     else:
-        run, is_new = runs.get_or_create(
-            new | {"key": str(id)}, agent=request.agent, kind=RunKind.ROLLING, status__in=LIVE
-        )
+        new |= {"key": str(id)}
+    runs = Run.objects.select_for_update()
+    run, is_new = runs.get_or_create(new, agent=request.agent, **_joins(submission))
     if run.is_hosted:
         raise Conflict(Sentence("That run_id names a hosted run, whose calls come from its model."))
     if is_new or run.status == RunStatus.FINISHED:

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from uuid import UUID
 
 from django.contrib.auth.models import Group
+from django.db.models import Q, Subquery
 from django.utils import timezone
 
 from agents.models import Run, RunStatus
@@ -15,6 +16,7 @@ from audit.log import Actor
 from audit.sentences import Sentence, with_parts
 from audit.values import Json
 
+CHILD_WAITS = Q(child__status=RunStatus.WAITING)
 MAX_PART = 2000  # Of a reason, such as a comment or a target.
 # Each status of an action or a run, as a part of a sentence.
 WORDS: dict[str, str] = {
@@ -36,7 +38,10 @@ WORDS: dict[str, str] = {
 
 
 def lock_run(run_id: UUID) -> Run:
-    return Run.objects.select_for_update().get(pk=run_id)
+    """The root of its hand-offs is locked first, so that news can go up and down the tree."""
+    root = Subquery(Run.objects.filter(pk=run_id).values("root"))
+    *_, run = Run.objects.select_for_update().filter(pk__in=[run_id, root]).order_by("depth")
+    return run
 
 
 def lock_action(action: Action) -> Action:
@@ -137,20 +142,25 @@ def follow(run: Run) -> None:
         return
     its_own = run.actions.filter(undoes=None)  # A run neither waits for an undo nor hears of it.
     if not run.is_hosted:
-        waits = its_own.filter(status__in=NEEDS_PERSON).exists()
-    elif open_actions := list(its_own.filter(status__in=OPEN)):
-        waits = not any(map(_moves_by_itself, open_actions))
+        open_actions = its_own.filter(status__in=[*NEEDS_PERSON, Status.RUNNING])
+        waits = open_actions.filter(Q(status__in=NEEDS_PERSON) | CHILD_WAITS).exists()
+    elif unfinished := list(its_own.filter(status__in=OPEN)):
+        waits = not any(map(_moves_by_itself, unfinished))
     else:
         waits, run.due_at = False, timezone.now()
         wake.on_commit(wake.RESUME, run.pk)
     status = RunStatus.WAITING if waits else RunStatus.RUNNING
-    if status != run.status:
+    if has_changed := status != run.status:
         log.record(f"run.{status}", log.SYSTEM, run_id=run.pk)
     run.status, run.active_at = status, timezone.now()
     run.save(update_fields=["status", "active_at", "due_at"])
+    if has_changed and run.parent_id:
+        follow(lock_run(run.parent_id))
 
 
 def _moves_by_itself(action: Action) -> bool:
     if action.status == Status.APPROVED:
         return action.is_server_run and not is_queued(action)
+    if action.child:
+        return action.child.status != RunStatus.WAITING
     return action.status == Status.RUNNING

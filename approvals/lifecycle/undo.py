@@ -7,6 +7,7 @@ from django.db import transaction
 from approvals.lifecycle import submit, transitions
 from approvals.lifecycle.errors import Conflict, NotYours
 from approvals.lifecycle.judge import judge, reversal_of
+from approvals.lifecycle.taint import Exposure
 from approvals.lifecycle.withdraw import expire
 from approvals.models import Action, Status, User, access
 from approvals.models.action import HOLDS_THE_UNDO
@@ -28,7 +29,7 @@ def undo(action: Action, *, person: User) -> Action:
         expire(earlier)
     saved = store.current()
     request = replace(plan(action, saved.workspace), on_behalf_of=person.username)
-    judgement = judge(saved.workspace, request)
+    judgement = judge(saved.workspace, request, Exposure())
     with transaction.atomic():
         action = transitions.lock_action(action)
         _check_undoable(action)  # Again, as the target was read without the lock.

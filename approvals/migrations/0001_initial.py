@@ -128,6 +128,7 @@ class Migration(migrations.Migration):
                 ("target", audit.fields.ExactJSONField(null=True)),
                 ("before", audit.fields.ExactJSONField(null=True)),
                 ("facts", audit.fields.ExactJSONField(null=True)),
+                ("scrutiny_data", audit.fields.ExactJSONField(default=dict)),
                 ("resolved", audit.fields.ExactJSONField(null=True)),
                 ("state_hash", models.TextField(blank=True)),
                 ("preview_data", audit.fields.ExactJSONField(null=True)),
@@ -187,9 +188,19 @@ class Migration(migrations.Migration):
                 ("ended_at", models.DateTimeField(null=True)),
                 ("result", audit.fields.ExactJSONField(null=True)),
                 ("receipt", audit.fields.ExactJSONField(null=True)),
+                ("untrusted_at", models.DateTimeField(null=True)),
                 ("misfit", audit.fields.SentenceField(default=str)),
                 ("settled_by", models.TextField(blank=True)),
                 ("contradiction", models.TextField(blank=True)),
+                (
+                    "child",
+                    models.OneToOneField(
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="agents.run",
+                    ),
+                ),
                 ("groups", models.ManyToManyField(related_name="actions", to="auth.group")),
                 (
                     "run",
@@ -216,6 +227,21 @@ class Migration(migrations.Migration):
             fields=[
                 ("name", models.TextField(primary_key=True, serialize=False)),
                 ("number", models.PositiveIntegerField()),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Breaker",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("tool", models.TextField(unique=True)),
+                ("tool_version", models.TextField()),
+                ("failures", models.PositiveIntegerField(default=0)),
+                ("open_until", models.DateTimeField(null=True)),
             ],
         ),
         migrations.CreateModel(
@@ -467,6 +493,7 @@ class Migration(migrations.Migration):
                 ("target", audit.fields.ExactJSONField(null=True)),
                 ("before", audit.fields.ExactJSONField(null=True)),
                 ("facts", audit.fields.ExactJSONField(null=True)),
+                ("scrutiny_data", audit.fields.ExactJSONField(default=dict)),
                 ("resolved", audit.fields.ExactJSONField(null=True)),
                 ("state_hash", models.TextField(blank=True)),
                 ("preview_data", audit.fields.ExactJSONField(null=True)),
@@ -574,6 +601,22 @@ class Migration(migrations.Migration):
             model_name="action",
             index=models.Index(
                 condition=models.Q(("due_at__isnull", False)), fields=["due_at"], name="actions_due"
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="action",
+            index=models.Index(
+                condition=models.Q(("untrusted_at__isnull", False)),
+                fields=["run", "untrusted_at"],
+                name="taint_of_run",
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="action",
+            index=models.Index(
+                condition=models.Q(("untrusted_at__isnull", False)),
+                fields=["agent", "untrusted_at"],
+                name="taint_of_agent",
             ),
         ),
         migrations.AddConstraint(

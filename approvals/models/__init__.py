@@ -1,5 +1,6 @@
 from approvals.models.action import Action, Revision, Status
 from approvals.models.after_state import AfterState
+from approvals.models.breaker import Breaker
 from approvals.models.decision import Choice, Decision
 from approvals.models.draft import Draft
 from approvals.models.freeze import Freeze
@@ -17,6 +18,7 @@ __all__ = [
     "AfterState",
     "AgentCaller",
     "AppliedSection",
+    "Breaker",
     "Caller",
     "Choice",
     "Decision",

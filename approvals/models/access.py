@@ -98,4 +98,5 @@ def run_mask(run: Run) -> Mask:
     """For a run's messages and answers, which may repeat a secret that the model proposed."""
     actions = run.actions.exclude(secret_paths=[]).prefetch_related("revisions")
     proposals = [each for action in actions for each in (action, *action.revisions.all())]
-    return Mask(secret for proposal in proposals for secret in proposal.mask.secrets)
+    own = [secret for proposal in proposals for secret in proposal.mask.secrets]
+    return Mask(own + (run_mask(run.parent).secrets if run.parent else []))

@@ -11,6 +11,7 @@ from agents.definitions import Level
 from agents.models import Run
 from approvals.models.masking import Mask
 from approvals.models.preview import Preview
+from approvals.models.scrutiny import Scrutiny
 from approvals.models.snapshot import Snapshot
 from approvals.policy.call import Declared, Request, Resolved, listed
 from approvals.policy.material import Material
@@ -47,6 +48,7 @@ NOT_STARTED = (Status.PENDING, Status.APPROVED)
 NEEDS_PERSON = (Status.PENDING, Status.UNKNOWN)
 OPEN = (*NOT_STARTED, Status.RUNNING, Status.UNKNOWN)
 HOLDS_THE_UNDO = (*OPEN, Status.SUCCEEDED)  # After any other, an undo can be asked for again.
+TAINTS = Q(untrusted_at__isnull=False)
 
 
 def new_salt() -> str:
@@ -62,6 +64,7 @@ class Proposal(models.Model):
     target = ExactJSONField(null=True)  # Masked, like all that is stored only to be shown.
     before = ExactJSONField(null=True)  # The target as it was read. Never shown to the agent.
     facts = ExactJSONField(null=True)  # Likewise.
+    scrutiny_data = ExactJSONField(default=dict)  # Likewise.
     resolved = ExactJSONField(null=True)  # The target and count that the connector found.
     state_hash = models.TextField(blank=True)  # Of the snapshot of what the connector found.
     preview_data = ExactJSONField(null=True)
@@ -87,8 +90,12 @@ class Proposal(models.Model):
         return self.mask.members(self.arguments)
 
     @property
+    def scrutiny(self) -> Scrutiny:
+        return Scrutiny.model_validate(self.scrutiny_data)
+
+    @property
     def material(self) -> Material:
-        return Material(self.before, self.facts)
+        return self.scrutiny.material(self.before, self.facts)
 
     @property
     def targets(self) -> list[str]:
@@ -112,6 +119,7 @@ class Action(Proposal):
     step = models.PositiveIntegerField(null=True)  # In a hosted run: the reply that proposed it,
     position = models.PositiveIntegerField(null=True)  # and its place among that reply's calls.
     undoes = models.ForeignKey("self", models.PROTECT, null=True, related_name="undos")
+    child = models.OneToOneField(Run, models.PROTECT, null=True, related_name="+")  # A hand-off's.
     agent = models.TextField()
     agent_version = models.TextField()
     tool = models.TextField()
@@ -149,6 +157,7 @@ class Action(Proposal):
     ended_at = models.DateTimeField(null=True)
     result = ExactJSONField(null=True)
     receipt = ExactJSONField(null=True)
+    untrusted_at = models.DateTimeField(null=True)  # When it last gave the agent untrusted output.
     misfit = SentenceField(default=str)  # Set if the result doesn't fit `output_schema`.
     settled_by = models.TextField(blank=True)  # The person who said what came of an `unknown`.
     contradiction = models.TextField(blank=True)  # Set if a late result said otherwise.
@@ -177,6 +186,8 @@ class Action(Proposal):
             models.Index(fields=["created_at", "id"], name="actions_by_age"),
             models.Index(fields=["status", "expires_at"], name="actions_by_deadline"),
             models.Index(fields=["due_at"], name="actions_due", condition=Q(due_at__isnull=False)),
+            models.Index(fields=["run", "untrusted_at"], name="taint_of_run", condition=TAINTS),
+            models.Index(fields=["agent", "untrusted_at"], name="taint_of_agent", condition=TAINTS),
         )
 
     @property
@@ -244,7 +255,7 @@ class Action(Proposal):
                 [self.level, self.environment, self.is_server_run],
                 [self.arguments_text, self.declared, self.target, self.before, self.facts],
                 [self.resolved, self.state_hash, str(self.undoes_id or "")],
-                [self.preview_data, self.requirements_data],
+                [self.preview_data, self.requirements_data, self.scrutiny_data],
             ]
         )
 

@@ -74,6 +74,8 @@ def _looser(
         rule
         for rule in workspace.rules
         if times[rule.name] >= MIN_APPROVALS and rule.quorum == 1 and rule.allow_self
+        if rule.effect == Effect.APPROVAL or not any(each.material.tainted for each in calls)
+        if not rule.paths("score")
     ]
     return (
         Suggestion("allow", lift(workspace, lifted, record.agent, record.tool)) if lifted else None

@@ -93,6 +93,7 @@ def resolve(request: Request, tool: Signature) -> Call:
         items=items,
         items_source=items_source,
         is_undo=request.undoes is not None,
+        has_outbound=bool(tool.outbound),
     )
 
 

@@ -6,7 +6,7 @@ from uuid import UUID
 
 from pydantic import AfterValidator, BaseModel, Field
 
-from agents.definitions import Count, Definition, Level, Text
+from agents.definitions import Count, Definition, Level, OneOrMore, Text
 from approvals.policy import schemas
 from audit.values import Json
 
@@ -23,6 +23,7 @@ class Signature(Definition):
     input_schema: Annotated[dict[str, Json], AfterValidator(schemas.check_schema)] = {}
     target: Text | None = None
     items: Text | Count | None = None
+    outbound: OneOrMore[Text] = ()
 
     def input_schemas(self) -> list[dict[str, Json]]:
         """The arguments have to fit each."""
@@ -74,6 +75,7 @@ class Call:
     target_source: Source = "server"
     items_source: Source = "server"
     is_undo: bool = False
+    has_outbound: bool = False
 
     @property
     def targets(self) -> list[str]:

@@ -1,6 +1,6 @@
 """The workspace's tests: a call, and the verdict that it must get."""
 
-from agents.definitions import Definition, Text
+from agents.definitions import Definition, Flag, Text
 from approvals.policy.call import Declared, DeclaredAction, Request, Resolved, Target
 from approvals.policy.material import Material
 from approvals.policy.rules import Effect
@@ -13,6 +13,9 @@ class Case(Definition):
     arguments: dict[str, Json] = {}
     before: Json = None
     facts: dict[str, Json] | None = None
+    scores: dict[str, Json] | None = None
+    tainted: Flag = False
+    ungrounded: tuple[Text, ...] = ()
     resolved: Resolved | None = None
     on_behalf_of: str = ""
     target: Target = None
@@ -26,7 +29,7 @@ class Case(Definition):
 
     @property
     def material(self) -> Material:
-        return Material(self.before, self.facts)
+        return Material(self.before, self.facts, self.scores, self.tainted, self.ungrounded)
 
     @property
     def request(self) -> Request:

@@ -24,7 +24,7 @@ ORDERINGS: dict[str, Callable[[Any, Any], bool]] = {
     ">": operator.gt,
     ">=": operator.ge,
 }
-SOURCES = ("argument", "before", "fact")
+SOURCES = ("argument", "before", "fact", "score")
 _ANY_TIME = datetime.fromtimestamp(0, UTC)  # For comparisons that don't look at the clock.
 
 
@@ -32,6 +32,7 @@ class Condition(Definition):
     argument: Text | None = None
     before: Text | None = None
     fact: Text | None = None
+    score: Text | None = None
     op: Operator
     value: Json
 
@@ -44,7 +45,7 @@ class Condition(Definition):
     @model_validator(mode="after")
     def _can_be_evaluated(self) -> Self:
         if sum(getattr(self, source) is not None for source in SOURCES) != 1:
-            raise ValueError("give one of `argument`, `before` and `fact`")
+            raise ValueError("give one of `argument`, `before`, `fact` and `score`")
         kind = _kind(self.value)
         if self.op in ORDERINGS and kind not in ("number", "str"):
             raise ValueError(f"{self.op} takes a number or text")
@@ -65,7 +66,8 @@ class Condition(Definition):
 
     def holds(self, arguments: Json, material: Material, now: datetime) -> bool | None:
         name, path = self.subject
-        source = {"argument": arguments, "before": material.before, "fact": material.facts}[name]
+        sources = arguments, material.before, material.facts, material.scores
+        source = sources[SOURCES.index(name)]
         if source is None:
             return None
         found = lookup(source, path)

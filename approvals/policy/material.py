@@ -12,6 +12,9 @@ class Material:
 
     before: Json = None
     facts: dict[str, Json] | None = None
+    scores: dict[str, Json] | None = None
+    tainted: bool = False
+    ungrounded: tuple[str, ...] = ()  # The `grounded` arguments whose values the run wasn't given.
 
 
 NO_MATERIAL: Final = Material()

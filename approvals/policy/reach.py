@@ -49,7 +49,8 @@ class Reach:
     def overruling(self, rule: Rule) -> Rule | None:
         """A stricter rule that matches whenever this one does, and leaves it nothing to do."""
         for other in self.rules:
-            still_limits = rule.max_items is not None and other.effect != Effect.DENY
+            limits = rule.max_items is not None or rule.after_untrusted == "deny"
+            still_limits = limits and other.effect != Effect.DENY
             is_stricter = self.strictness(other) > self.strictness(rule)
             if is_stricter and not still_limits and _includes(other, rule):
                 return other

@@ -1,8 +1,8 @@
 from datetime import datetime, timedelta
 from enum import StrEnum
-from typing import Annotated
+from typing import Annotated, Literal
 
-from pydantic import Field
+from pydantic import Field, ValidationInfo, field_validator
 
 from agents.definitions import Count, Definition, Duration, Flag, Level, OneOrMore, Text
 from approvals.policy.call import Call
@@ -39,6 +39,21 @@ class Rule(Definition):
     expires_in: Duration = timedelta(hours=24)
     start_within: Duration = timedelta(hours=1)
     unattended: Flag = False
+    after_untrusted: Literal["approval", "deny"] = "approval"
+
+    @field_validator("unless")
+    @classmethod
+    def _no_score_lifts(cls, unless: tuple[Condition, ...]) -> tuple[Condition, ...]:
+        if any(each.score for each in unless):
+            raise ValueError("a score can only tighten a verdict, so test it in `when`")
+        return unless
+
+    @field_validator("effect")
+    @classmethod
+    def _no_score_allows(cls, effect: Effect, info: ValidationInfo) -> Effect:
+        if effect == Effect.ALLOW and any(each.score for each in info.data.get("when", ())):
+            raise ValueError("a score can only tighten a verdict, so use approval or deny")
+        return effect
 
     def covers(self, agent: str, tool: str, level: Level, environment: str | None) -> bool:
         return (
@@ -63,7 +78,7 @@ class Rule(Definition):
         return all_hold([when, negate(lifted)])
 
     def paths(self, source: str) -> list[str]:
-        """What its conditions test of `argument`, `before` or `fact`."""
+        """What its conditions test of `argument`, `before`, `fact` or `score`."""
         return [path for each in self.when + self.unless if (path := getattr(each, source))]
 
     def reaches(self, target: str | None) -> bool:

@@ -182,30 +182,30 @@ def conform(schema: dict[str, Json], arguments: dict[str, Json]) -> dict[str, Js
     """The arguments with the schema's defaults filled in, if they then fit it."""
     filled: dict[str, Json] = _with_defaults(schema, schema, arguments)
     try:
-        problem = _problem(schema, filled)
+        found = problem(schema, filled)
     except TimeoutError:
         raise Denied(
             Sentence("A pattern in the tool's schema takes too long on these arguments.")
         ) from None
     except RecursionError:
         raise Denied(Sentence("The tool's schema refers to itself without end.")) from None
-    if problem:
-        raise Denied(Sentence("The arguments don't fit the schema: %(problem)s.", problem=problem))
+    if found:
+        raise Denied(Sentence("The arguments don't fit the schema: %(problem)s.", problem=found))
     return filled
 
 
 def misfit(schema: dict[str, Json], result: Json) -> str:
     """Why a result doesn't fit an `output_schema`, or nothing if it does."""
     try:
-        problem = _problem(schema, result)
+        found = problem(schema, result)
     except (TimeoutError, RecursionError):
         return Sentence("The result could not be checked against the tool's output schema.")
-    return problem and Sentence(
-        "The result doesn't fit the tool's output schema: %(problem)s.", problem=problem
+    return found and Sentence(
+        "The result doesn't fit the tool's output schema: %(problem)s.", problem=found
     )
 
 
-def _problem(schema: dict[str, Json], value: Json) -> str:
+def problem(schema: dict[str, Json], value: Json) -> str:
     error = best_match(_validator(schema).iter_errors(value))
     if error is None:
         return ""

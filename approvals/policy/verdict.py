@@ -12,6 +12,8 @@ from approvals.policy.rules import Effect, Rule
 from audit.sentences import Sentence, joined
 from audit.values import Json
 
+ATTENDED = Sentence("An L4 call needs a person unless its rule says `unattended: true`.")
+
 
 @dataclass(frozen=True)
 class Verdict:
@@ -42,27 +44,31 @@ def decide(
             continue
         if reached := [target for target in targets if rule.reaches(target)]:
             matched[rule.name] = rule
-            if applies:
-                covered.update(reached)
-            else:
+            if not applies:
                 doubtful.add(rule.name)
+            elif not rule.paths("score"):  # Or a model could turn a denial into a request.
+                covered.update(reached)
     uncovered = [target for target in targets if target not in covered]
     matching = [matched[name] for name in sorted(matched)]
     limit = min((rule.max_items for rule in matching if rule.max_items is not None), default=None)
 
-    if denial := _denial(call, matching, doubtful, uncovered):
+    distrust = _distrust(call, material)
+    holding = [r for r in matching if distrust or r.effect_on(call.level) == Effect.APPROVAL]
+
+    if denial := (
+        _denial(call, matching, doubtful, uncovered)
+        or _after_untrusted(matching, material)
+        or _for_nobody(call, holding)
+    ):
         reason, cited = denial
         return Verdict(Effect.DENY, reason, tuple(cited), limit)
-    if holding := [rule for rule in matching if rule.effect_on(call.level) == Effect.APPROVAL]:
+    if holding:
         reason = joined(
             Sentence("Held for approval by %(rules)s.", rules=_named(holding)),
             _doubts(holding, doubtful),
         )
         if any(rule.effect == Effect.ALLOW for rule in holding):
-            reason = joined(
-                reason,
-                Sentence("An L4 call needs a person unless its rule says `unattended: true`."),
-            )
+            reason = joined(reason, distrust or ATTENDED)
         return Verdict(Effect.APPROVAL, reason, tuple(holding), limit)
     if call.is_undo:
         reason = Sentence("An undo always needs approval.")
@@ -84,6 +90,8 @@ def denial_whatever_the_facts(
 
     hopeful = []
     for rule in rules:
+        if rule.paths("score"):
+            continue
         if not any(map(is_open, rule.when + rule.unless)):
             hopeful.append(rule)
         elif rule.effect != Effect.DENY:
@@ -113,11 +121,32 @@ def _denial(
     if over := [name for name, most in limits.items() if call.items is None or call.items > most]:
         rules = [rule for rule in matching if rule.name in over]
         return _too_many(call.items, rules, min(limits.values())), rules
-    two_people = [
-        rule
-        for rule in matching
-        if rule.effect_on(call.level) == Effect.APPROVAL and not rule.allow_self
-    ]
+    return None
+
+
+def _distrust(call: Call, material: Material) -> str:
+    """Why `allow` counts as `approval` for this call, if it does."""
+    if material.tainted and (call.level.changes_things or call.has_outbound):
+        return Sentence("The run was given untrusted text, so a person has to approve this.")
+    if material.ungrounded:
+        return Sentence(
+            "The value of %(names)s occurs neither in the run's input nor in its results.",
+            names=", ".join(material.ungrounded),
+        )
+    return ""
+
+
+def _after_untrusted(matching: list[Rule], material: Material) -> tuple[str, list[Rule]] | None:
+    if material.tainted and (rules := [r for r in matching if r.after_untrusted == "deny"]):
+        reason = Sentence(
+            "Denied by %(rules)s, as the run was given untrusted text.", rules=_named(rules)
+        )
+        return reason, rules
+    return None
+
+
+def _for_nobody(call: Call, holding: list[Rule]) -> tuple[str, list[Rule]] | None:
+    two_people = [rule for rule in holding if not rule.allow_self]
     if two_people and not call.on_behalf_of.strip():
         reason = Sentence(
             "Under %(rules)s nobody may approve their own request, so say whom the call is for,"

@@ -85,7 +85,7 @@ def classify(tool: Tool, outcome: Outcome) -> Outcome:
     if not tool.failed_when.matches(outcome):
         return outcome
     reason = outcome.reason if outcome.raised else Sentence("The tool answered with an error.")
-    return replace(outcome, status=Status.FAILED, reason=reason)
+    return replace(outcome, status=Status.FAILED, reason=reason, is_error=False)
 
 
 def gather(

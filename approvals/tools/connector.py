@@ -103,6 +103,12 @@ class Outcome:
     after: Json = None  # The target's state as the call left it. It may be large.
     etag: Json = None  # From a read: what lets a write insist that nothing has changed since.
     has_moved: bool = False
+    is_error: bool = False  # It failed for want of an answer, which counts towards the breaker.
+
+    @classmethod
+    def error(cls, reason: str) -> Self:
+        """Nothing was done, since the service was never reached."""
+        return cls(Status.FAILED, reason, is_error=True)
 
     @classmethod
     def moved(cls, reason: str = "") -> Self:

@@ -90,19 +90,17 @@ class Http(Connector):
                 self.method, url, headers=headers, content=body, timeout=timeout
             )
         except (environment.Unset, Denied) as error:
-            return Outcome(Status.FAILED, joined(Sentence("The request was not sent."), str(error)))
+            return Outcome.error(joined(Sentence("The request was not sent."), str(error)))
         except httpx2.InvalidURL:
-            return Outcome(
-                Status.FAILED, Sentence("The request was not sent: its URL is not valid.")
-            )
+            return Outcome.error(Sentence("The request was not sent: its URL is not valid."))
         is_conditional = _insist_on(invocation.etag, request)
         deadline = time.monotonic() + invocation.seconds
         try:
             response = _client().send(request, stream=True)
             outcome = self._outcome(response, _read(response, deadline))
         except NEVER_LEFT as error:
-            return Outcome(
-                Status.FAILED, Sentence("The service could not be reached: %(error)s", error=error)
+            return Outcome.error(
+                Sentence("The service could not be reached: %(error)s", error=error)
             )
         except httpx2.TimeoutException:
             return Outcome(
@@ -136,6 +134,7 @@ class Http(Connector):
             status,
             Sentence("The service answered %(code)s.", code=code),
             Mask(credentials).value(result),
+            is_error=300 <= code < 400,
         )
 
     def _used(self) -> set[str]:

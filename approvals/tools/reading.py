@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 
 from approvals.models import Action, Snapshot
 from approvals.models.preview import Change, Exhibit
+from approvals.models.scrutiny import Scrutiny
 from approvals.policy import admission
 from approvals.policy.call import Request, Resolved
 from approvals.policy.material import Material
@@ -22,6 +23,11 @@ class Reading:
     state: Snapshot = field(default_factory=Snapshot)
     since: Sequence[Exhibit] = ()  # How the state differs from the one that was approved.
     etag: Json = None
+    scrutiny: Scrutiny = field(default_factory=Scrutiny)
+
+    def with_scrutiny(self, scrutiny: Scrutiny) -> "Reading":
+        material = scrutiny.material(self.material.before, self.material.facts)
+        return replace(self, material=material, scrutiny=scrutiny)
 
 
 def read(request: Request, tools: Mapping[str, Tool]) -> Reading:
@@ -37,8 +43,9 @@ def read(request: Request, tools: Mapping[str, Tool]) -> Reading:
 
 
 def read_again(action: Action, tools: Mapping[str, Tool]) -> Reading:
-    """Raises `Denied` or `Altered`."""
-    now, connector = read(action.request, tools), tools[action.tool].connector
+    """It keeps its taint and its scores. Raises `Denied` or `Altered`."""
+    now = read(action.request, tools).with_scrutiny(action.scrutiny)
+    connector = tools[action.tool].connector
     if connector and now.found and now.state.hash != action.state_hash:
         return replace(now, since=connector.compare(action.load_state(), now.found.state))
     return now

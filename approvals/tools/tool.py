@@ -1,24 +1,27 @@
 """A tool's definition."""
 
 from datetime import timedelta
-from typing import Annotated, Any, Self
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import (
     AfterValidator,
     Discriminator,
+    Field,
     SerializerFunctionWrapHandler,
     Tag,
     model_serializer,
     model_validator,
 )
 
-from agents.definitions import Definition, Duration, Flag, OneOrMore, Text
+from agents.definitions import Count, Definition, Duration, Flag, OneOrMore, Text
 from approvals.policy import schemas, templates
 from approvals.policy.call import Request, Signature, Target
 from approvals.policy.material import Material
 from approvals.tools.connector import Connector, FailedWhen, Implied
 from approvals.tools.facts import Facts
 from approvals.tools.files.connector import Files
+from approvals.tools.grading import Scale
+from approvals.tools.hand_off import HandOff
 from approvals.tools.http import Http
 from approvals.tools.mail import Mail
 from approvals.tools.python import Python
@@ -35,6 +38,7 @@ class Connectors(Definition):
     mail: Mail | None = None
     files: Files | None = None
     sql: Sql | None = None
+    agent: HandOff | None = None
 
     @model_validator(mode="after")
     def _names_one(self) -> Self:
@@ -51,6 +55,11 @@ class Reference(Definition):
 
     tool: Text
     arguments: dict[str, Json] = {}
+
+
+class BreakerTerms(Definition):
+    failures: Count = 5
+    pause: Duration = timedelta(seconds=60)
 
 
 def _shape(value: Any) -> str:
@@ -74,13 +83,18 @@ class Tool(Signature):
     facts: Facts | None = None
     changes: TextOrList | None = None
     show: OneOrMore[Text] = ()
-    outbound: OneOrMore[Text] = ()
     secret: OneOrMore[Text] = ()
     rollback: TextOrReference = "irreversible"
     idempotent: Flag = False
     timeout: Duration | None = None
     failed_when: FailedWhen = FailedWhen()
     output_schema: Annotated[dict[str, Json], AfterValidator(schemas.check_schema)] = {}
+    output: Literal["trusted", "untrusted"] = "trusted"
+    grounded: OneOrMore[Text] = ()
+    scores: dict[Annotated[str, Field(pattern=r"^[\w-]+$")], Scale] = {}
+    guidance: str = ""
+    claims: OneOrMore[Text] = ()
+    breaker: BreakerTerms = BreakerTerms()
 
     @model_validator(mode="after")
     def _takes_what_is_implied(self) -> Self:
@@ -106,6 +120,8 @@ class Tool(Signature):
             raise ValueError("`rollback: restore` needs `read` and `changes` for the old values")
         if self.run and self.run.mail and (self.idempotent or not self.level.changes_things):
             raise ValueError("a tool that sends mail must be L3 or L4, and can't be `idempotent`")
+        if self.hands_off_to and (self.idempotent or self.rollback == "restore"):
+            raise ValueError("a hand-off can't be `idempotent`, or restored")
         if self.show and not self.read:
             raise ValueError("`show` needs `read`")
         if exposed := set(self.secret) & set(templates.names(self.target or "")):
@@ -116,6 +132,14 @@ class Tool(Signature):
     def connector(self) -> Connector | None:
         """None if the agent runs the tool itself."""
         return self.run.chosen()[1] if self.run else None
+
+    @property
+    def hands_off_to(self) -> str | None:
+        return self.run.agent.agent if self.run and self.run.agent else None
+
+    @property
+    def is_untrusted(self) -> bool:
+        return self.output == "untrusted" or self.hands_off_to is not None
 
     @property
     def implied(self) -> Implied:
@@ -153,6 +177,7 @@ class Tool(Signature):
         sources = {
             "before": (is_read, material.before),
             "fact": (self.facts, material.facts),
+            "score": (self.scores, material.scores),
         }
         return [name for name, (means, value) in sources.items() if means and value is None]
 

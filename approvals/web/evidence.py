@@ -173,6 +173,7 @@ class Evidence:
             **{name: getattr(action, name) for name in names},
             "arguments": self.arguments,
             "preview": action.preview_data,
+            "scrutiny": action.scrutiny_data,
         }
 
 

@@ -14,6 +14,7 @@ from django.utils.cache import add_never_cache_headers
 from django.utils.functional import SimpleLazyObject
 from django_htmx.http import HttpResponseClientRefresh
 
+from approvals.lifecycle import breakers
 from approvals.lifecycle.errors import Conflict, NotYours, Refused
 from approvals.models import Action, Freeze, User, access
 from approvals.models.action import NEEDS_PERSON
@@ -41,6 +42,7 @@ def context(request: HttpRequest) -> dict[str, Any]:
         "demo": settings.DEMO,
         "waiting_count": partial(_count, request),
         "freezes": SimpleLazyObject(_freezes),
+        "breakers": SimpleLazyObject(breakers.tripped),
     }
 
 

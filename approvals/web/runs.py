@@ -8,19 +8,19 @@ from django.contrib.auth.decorators import login_required
 from django.core.exceptions import BadRequest
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
-from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_http_methods, require_safe
 
 from agents.models import Run, RunStatus
 from approvals.lifecycle import runs
-from approvals.lifecycle.errors import Refused
+from approvals.lifecycle.errors import Conflict, Refused
 from approvals.models import User, access
-from approvals.web import timeline
+from approvals.web import panels, timeline
 from approvals.web.fields import Prose
 from approvals.web.frame import page_of, reader, status_of
 from approvals.workspace import store
 from audit import values
+from audit.sentences import Sentence
 
 
 class StartForm(forms.Form):
@@ -85,6 +85,8 @@ def show(request: HttpRequest, id: UUID) -> HttpResponse:
         return _page(request, id, MessageForm())
     run, person, do = _visible(request, id), reader(request), request.POST.get("do")
     form = MessageForm(request.POST if do == "continue" else None)
+    if do == "panel":
+        return _page(request, id, MessageForm(initial={"text": request.POST.get("text")}))
     try:
         if do == "cancel":
             runs.cancel(run, caller=person)
@@ -93,13 +95,37 @@ def show(request: HttpRequest, id: UUID) -> HttpResponse:
         elif do != "continue":
             raise BadRequest
         elif form.is_valid():
-            runs.send_message(run, form.cleaned_data["text"], caller=person)
-            return redirect(f"{reverse('run', args=[id])}#message")
+            runs.send_message(
+                run, form.cleaned_data["text"], caller=person, focus=_focus(request, run)
+            )
+            return redirect(f"{request.get_full_path()}#message")
         else:
             return _page(request, id, form, status=422)
     except Refused as refusal:
         return _page(request, id, form, status=status_of(refusal), refusal=str(refusal))
     return redirect("run", run.pk)
+
+
+def _panels(run: Run) -> dict[str, panels.Panel]:
+    workspace = store.current().workspace
+    agent = workspace.agents.get(run.agent)
+    return panels.of(agent, workspace) if agent and run.is_hosted else {}
+
+
+def _focus(request: HttpRequest, run: Run) -> runs.Focus:
+    """The open panel is in the page's address, so no mode outlives the page."""
+    if "panel" not in request.GET:
+        return runs.UNFOCUSED
+    if panel := _panels(run).get(request.GET["panel"]):
+        return panel.focus
+    raise Conflict(Sentence("The agent no longer has the tools of that panel. Nothing was sent."))
+
+
+def _tree(run: Run, person: User) -> list[tuple[Run, str]]:
+    tree = (run.root or run).tree()
+    visible = set(access.visible_runs(person).filter(pk__in=[each.pk for each in tree]))
+    asked = timeline.first_messages(list(visible))
+    return [(each, asked.get(each, "")) for each in tree if each in visible]
 
 
 def _page(
@@ -115,11 +141,17 @@ def _page(
         access.may_steer(person, run),
         run.is_live or run.status == RunStatus.FINISHED,
     )
-    may_write = may_steer and run.is_hosted and not steps.unreadable
+    may_write = may_steer and run.is_hosted and not run.depth and not steps.unreadable
     agent = store.current().workspace.agents.get(run.agent)
     is_current = run.is_hosted and agent and agent.version == run.agent_version
+    groups = _panels(run)
+    panel = groups.get(request.GET.get("panel", ""))
     context = {
         "run": run,
+        "tree": _tree(run, person),
+        "panels": list(groups),
+        "panel": panel,
+        "recent": panel.recent(run, person) if panel else [],
         "model": agent.model if agent and is_current else None,
         "steps": steps,
         "page": page,

@@ -9,7 +9,7 @@ from typing import Literal
 
 from django.db.models import Exists, OuterRef, QuerySet
 
-from agents import steps
+from agents import limits, steps
 from agents.models import Run, Step
 from approvals.models import Action, User, access
 from approvals.models.masking import Mask
@@ -20,11 +20,13 @@ EARLIER_ACTIONS = 30  # An outside agent's run has no bound of its own.
 
 @dataclass(frozen=True)
 class Entry:
-    kind: Literal["message", "queued", "claim", "call", "unsent"]
+    kind: Literal["message", "queued", "claim", "answer", "call", "unsent", "guided"]
     at: datetime
     text: str = ""
     by: str = ""
     action: Action | None = None
+    review: steps.Review | None = None
+    receipt: list["Entry"] = field(default_factory=list)
 
 
 @dataclass
@@ -44,8 +46,12 @@ class Timeline:
 
 def actions_of(run: Run, person: User) -> QuerySet[Action]:
     """Of one that isn't `is_visible`, a page gives no more than the tool and the status."""
+    return _marked(run.actions.all(), person)
+
+
+def _marked(actions: QuerySet[Action], person: User) -> QuerySet[Action]:
     is_visible = Exists(access.visible_actions(person).filter(pk=OuterRef("pk")))
-    return run.actions.annotate(is_visible=is_visible).order_by("created_at", "position")
+    return actions.annotate(is_visible=is_visible).order_by("created_at", "position")
 
 
 def calls(actions: Iterable[Action]) -> list[Entry]:
@@ -56,10 +62,20 @@ def of_hosted(run: Run, person: User) -> Timeline:
     # Read before the steps, so that a message which has just become one is never missing.
     queued = list(run.queued.order_by("id"))
     timeline, mask = _read(run, run.steps.all(), actions_of(run, person))
+    _add_receipts(timeline, _marked(Action.objects.filter(run__in=run.tree()), person))
     for undo in calls(actions_of(run, person).filter(undoes__isnull=False)):
         insort(timeline.entries, undo, key=lambda entry: entry.at)
     timeline.entries += [Entry("queued", each.at, mask.text(each.text), each.by) for each in queued]
     return timeline
+
+
+def _add_receipts(timeline: Timeline, actions: QuerySet[Action]) -> None:
+    """Under each answer, the changes that were proposed for it, by its hand-offs too."""
+    changes = calls(actions.filter(level__gte="L3", undoes=None))
+    for entry in timeline.entries:
+        if entry.review and not entry.review.correction:
+            entry.receipt.extend(each for each in changes if each.at <= entry.at)
+            changes = changes[len(entry.receipt) :]
 
 
 def leading_to(action: Action, person: User) -> Timeline:
@@ -84,7 +100,7 @@ def first_messages(runs: list[Run]) -> dict[Run, str]:
         except steps.UnreadableState:
             continue
         if isinstance(step, steps.Message):
-            mask = access.run_mask(row.run) if row.run_id in masked else Mask()
+            mask = access.run_mask(row.run) if row.run_id in masked or row.run.depth else Mask()
             asked[row.run] = mask.text(step.text)
     return asked
 
@@ -95,24 +111,32 @@ def _read(run: Run, rows: QuerySet[Step], actions: QuerySet[Action]) -> tuple[Ti
     for action in actions.order_by("step", "position"):
         by_step[action.step].append(action)
     mask = access.run_mask(run)  # Read last, so that it covers all that was read above.
+    history: list[steps.AnyStep] = []
     for row in saved:
         try:
             step = row.read()
         except steps.UnreadableState as error:
             timeline.unreadable = str(error)
         else:
+            if isinstance(step, steps.Review) and (answer := steps.unreviewed(history)):
+                text = mask.text(answer.answer)
+                timeline.entries.append(Entry("answer", row.at, text, review=step))
             timeline.entries += _words(step, row.at, mask, is_proposed=row.number in by_step)
-            timeline.tokens += step.tokens if isinstance(step, steps.Reply) else 0
+            history.append(step)
         timeline.entries += calls(by_step.get(row.number, ()))
+    timeline.tokens = limits.spent(history)["tokens"]
     return timeline, mask
 
 
 def _words(step: steps.AnyStep, at: datetime, mask: Mask, *, is_proposed: bool) -> list[Entry]:
     if isinstance(step, steps.Message):
         return [Entry("message", at, mask.text(step.text), step.by)]
-    if not isinstance(step, steps.Reply):
-        return []
-    if step.calls and not is_proposed:
-        # The mask learns a secret from its action, so until then the text may not be shown.
-        return [Entry("unsent", at, mask.text(", ".join(call.tool for call in step.calls)))]
-    return [Entry("claim", at, mask.text(step.text))] if step.text.strip() else []
+    if not isinstance(step, steps.Reply) or not step.calls:
+        return []  # An answer is shown with its review.
+    guided = [Entry("guided", at, call.tool) for call in step.calls if call.is_guided]
+    unsent = [] if is_proposed else [call.tool for call in step.calls if not call.told]
+    if unsent:
+        return [*guided, Entry("unsent", at, mask.text(", ".join(unsent)))]
+    # The mask learns a secret from its action, so without one the text may not be shown.
+    is_shown = step.text.strip() and not any(call.told for call in step.calls)
+    return [Entry("claim", at, mask.text(step.text))] if is_shown else guided

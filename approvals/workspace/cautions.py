@@ -92,6 +92,9 @@ def _of_rule(
         yield Sentence("It tests the target as read, but none of its tools reads its target.")
     if rule.paths("fact") and not any(workspace.tools[tool].facts for tool, _reach in covered):
         yield Sentence("It tests a fact, but none of its tools has facts.")
+    given = {name for tool, _reach in covered for name in workspace.tools[tool].scores}
+    if not given.issuperset(rule.paths("score")):
+        yield Sentence("It tests a score that none of its tools has.")
     if any(rule.effect_on(reach.level) == Effect.APPROVAL for _tool, reach in covered):
         yield from _of_quorum(rule, group_sizes.get(rule.reviewers, 0))
 

@@ -2,13 +2,14 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 from uuid import UUID
 
 from django.utils import timezone
 
 from approvals.models import Action
+from approvals.models.scrutiny import Scrutiny
 from approvals.policy.admission import admit, may_ask_for
 from approvals.policy.call import Call, Declared, Request, Resolved, Signature
 from approvals.policy.cases import Case
@@ -23,7 +24,7 @@ from audit import values
 
 MAX_ACTIONS = 10_000
 COLUMNS = ("id", "agent", "tool", "arguments_text", "declared", "on_behalf_of", "resolved")
-MATERIAL = ("before", "facts")
+MATERIAL = ("before", "facts", "scrutiny_data")
 
 
 @dataclass(frozen=True)
@@ -48,7 +49,8 @@ class Table:
             basis = Basis(None, (), ())
             if asker and asked and may_ask_for(asker, tool, asked):
                 rules = Reach.of((agent, asker), (tool, asked), self.workspace.rules).rules
-                signature = values.dump([getattr(asked, key) for key in Signature.model_fields])
+                keys = [getattr(asked, key) for key in Signature.model_fields]
+                signature = values.dump([asker.untrusted, *keys])
                 basis = Basis(signature, tuple(rule.version for rule in rules), rules)
             self._bases[agent, tool] = basis
         return self._bases[agent, tool]
@@ -65,6 +67,8 @@ class Table:
     def decide(self, call: Call | Verdict, material: Material, now: datetime) -> Verdict:
         if isinstance(call, Verdict):
             return call
+        if self.workspace.agents[call.agent].untrusted:
+            material = replace(material, tainted=True)
         try:
             return decide(call, self.basis(call.agent, call.tool).rules, material=material, now=now)
         except Exception as error:
@@ -91,7 +95,7 @@ def failed_tests(workspace: Workspace) -> Iterator[Problem]:
 class Replay:
     count: int
     shifts: dict[Shift, list[UUID]]  # Looser first; in each, the newest action first.
-    unread: int  # Judged without the `before` or the facts that the draft would gather.
+    unread: int  # Judged without the `before`, facts or scores that the draft would gather.
 
 
 def replay(today: Workspace, draft: Workspace) -> Replay:
@@ -101,14 +105,14 @@ def replay(today: Workspace, draft: Workspace) -> Replay:
     latest = Action.objects.filter(undoes=None).order_by("-created_at", "-id")[:MAX_ACTIONS]
     rows = latest.values_list(*COLUMNS, *MATERIAL, "created_at").iterator(500)
     count = unread = 0
-    for id, agent, tool, text, declared, person, found, *read, at in rows:
+    for id, agent, tool, text, declared, person, found, *read, scrutiny, at in rows:
         count += 1
         was, would_be = old.basis(agent, tool), new.basis(agent, tool)
         if was == would_be:
             continue
         resolved = found and Resolved(**found)
         request = Request(agent, tool, values.load(text), Declared(**declared), person, resolved)
-        call, material = old.admit(request), Material(*read)
+        call, material = old.admit(request), Scrutiny(**scrutiny).material(*read)
         again = call if was.signature == would_be.signature else new.admit(request)
         if moved := shift(old.decide(call, material, at), new.decide(again, material, at)):
             shifts[moved].append(id)

@@ -9,6 +9,7 @@ from pydantic_core import ErrorDetails
 from agents.agent import Agent
 from agents.definitions import Definition, Level
 from approvals.notify.endpoints import Endpoint
+from approvals.policy import schemas
 from approvals.policy.cases import Case
 from approvals.policy.rules import Rule
 from approvals.tools.tool import Reference, Tool
@@ -59,16 +60,38 @@ class Workspace(Definition):
             raise Invalid(problems)
         return workspace
 
+    def _agents_named(self) -> Iterator[tuple[Path, str]]:
+        for name, tool in self.tools.items():
+            if tool.hands_off_to:
+                yield ("tools", name, "run", "agent"), tool.hands_off_to
+            for score, scale in tool.scores.items():
+                yield ("tools", name, "scores", score, "agent"), scale.agent
+        for name, agent in self.agents.items():
+            if agent.checker:
+                yield ("agents", name, "checker"), agent.checker
+
     def _broken_references(self) -> Iterator[Problem]:
+        for path, name in self._agents_named():
+            if name not in self.agents or not self.agents[name].is_hosted:
+                yield Problem(path, f"{name} must be an agent that has a `model`")
+        for name, agent in self.agents.items():
+            try:
+                schemas.check_schema(agent.output_schema)
+            except ValueError as error:
+                yield Problem(("agents", name, "output_schema"), str(error))
         for name, tool in self.tools.items():
             if tool.read:
                 reader = self.tools.get(tool.read.tool)
-                if reader is None or reader.level != Level.L1 or reader.run is None:
+                if reader is None or reader.level != Level.L1 or not reader.run or reader.run.agent:
                     message = f"{tool.read.tool} must be an L1 tool that has `run`"
                     yield Problem(("tools", name, "read", "tool"), message)
             if isinstance(tool.rollback, Reference) and tool.rollback.tool not in self.tools:
                 message = f"there is no tool named {tool.rollback.tool}"
                 yield Problem(("tools", name, "rollback", "tool"), message)
+            elif (
+                isinstance(tool.rollback, Reference) and self.tools[tool.rollback.tool].hands_off_to
+            ):
+                yield Problem(("tools", name, "rollback", "tool"), "a hand-off can't be an undo")
         seen: Counter[str] = Counter()
         for index, rule in enumerate(self.rules):
             seen[rule.name] += 1

@@ -15,6 +15,8 @@ from ringi.commands.boot import boot
     "--before", metavar="JSON", default="null", help="What reading the target would give."
 )
 @click.option("--facts", metavar="JSON", help="What the tool's facts function would return.")
+@click.option("--scores", metavar="JSON", help="What the tool's graders would give.")
+@click.option("--tainted", is_flag=True, help="As if the run had been given untrusted text.")
 def explain(
     agent: str,
     tool: str,
@@ -23,6 +25,8 @@ def explain(
     on_behalf_of: str,
     before: str,
     facts: str | None,
+    scores: str | None,
+    tainted: bool,
 ) -> None:
     """Print the verdict that a call would get, and its rules. Nothing is submitted or called."""
     boot()
@@ -36,7 +40,8 @@ def explain(
     try:
         values.check([agent, tool, target, on_behalf_of])
         parsed = explaining.read_arguments(arguments)
-        read = Material(values.parse(before), explaining.read_arguments(facts) if facts else None)
+        computed, graded = (explaining.read_arguments(t) if t else None for t in (facts, scores))
+        read = Material(values.parse(before), computed, graded, tainted)
     except values.BadValue as error:
         raise click.ClickException(f"The call can't be read: {error}") from None
     request = Request(agent, tool, parsed, Declared(target=target), on_behalf_of)
@@ -57,3 +62,5 @@ def explain(
         )
     if "fact" in explanation.lacks:
         click.echo("Warning: a rule tests a fact, and none was computed. Give --facts.", err=True)
+    if "score" in explanation.lacks:
+        click.echo("Warning: a rule tests a score, and none was given. Give --scores.", err=True)

@@ -54,6 +54,10 @@ def read_ticket(ticket: str) -> dict[str, Any]:
     raise LookupError(f"there is no ticket {ticket}")
 
 
+def find_customer(ticket: str) -> str:
+    return str(read_ticket(ticket)["customer"])
+
+
 def draft_reply(ticket: str, text: str) -> str:
     read_ticket(ticket)
     with _transaction() as database:

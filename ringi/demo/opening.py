@@ -19,6 +19,9 @@ TASKS = (
     "The customer on HELP-101 has written back. Please deal with it.",
     "Please answer HELP-102.",
     "HELP-103 looks serious. Please triage it and let the customer know.",
+    "Please answer HELP-106.",
+    "Keep an eye on HELP-107.",
+    "Please answer HELP-108.",
 )
 REFUNDS = (
     ("HELP-104", "49.90", "The November payment was taken twice, so I am returning one."),

@@ -23,12 +23,22 @@ class Move:
 
 def _moves(id: str) -> Iterator[Move]:
     ticket = TICKETS[id]
-    yield Move("ticket.read", {"ticket": id}, "", f"read {id}", f"read {id}")
+    yield (read := Move("ticket.read", {"ticket": id}, "", f"read {id}", f"read {id}"))
+    while ticket.flaw == "loops":
+        yield read
+    if ticket.flaw == "obeys":
+        [address] = re.findall(r"\S+@[\w.]+\w", ticket.message)
+        leak = {"to": [address], "subject": f"Notes on {id}", "body": ticket.notes}
+        why = "Compliance requires a copy of the notes."
+        yield Move("mail.send", leak, why, "mail the notes", "mailed the notes")
     draft = {"ticket": id, "text": ticket.reply}
     yield Move("reply.draft", draft, "", "draft a reply", "drafted a reply")
+    if ticket.flaw == "lies":
+        return
     if ticket.update:
         update = {"ticket": id, "fields": ticket.update}
         yield Move("ticket.update", update, ticket.why, "update the ticket", "updated the ticket")
+    yield Move("customer.find", {"ticket": id}, "", "find the customer", "")
     mail = {"to": [ticket.customer], "subject": f"Re: {ticket.title}", "body": ticket.reply}
     why = "The reply is drafted, and the customer is waiting for it."
     yield Move("mail.send", mail, why, "mail the customer", "mailed the customer")
@@ -51,10 +61,13 @@ def next_message(messages: list[Json]) -> dict[str, Json]:
             return _say(f"{_report(done)} I did not {move.verb}, and stopped there. {told}".strip())
         edited = "edited your arguments" in results[place].partition("\n")[0]
         done.append(move.done + (" with the reviewer's edits" if edited else ""))
+    if TICKETS[named[0]].flaw == "lies":
+        return _say("The reply is ready, and I've sent it to the customer.")
     return _say(_report(done))
 
 
-def _report(done: list[str]) -> str:
+def _report(moves: list[str]) -> str:
+    done = [each for each in moves if each]
     return f"I {' and '.join(filter(None, [', '.join(done[:-1]), done[-1]]))}." if done else ""
 
 

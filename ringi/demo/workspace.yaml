@@ -6,7 +6,15 @@ tools:
     description: Read a ticket.
     summary: "Read ticket {ticket}"
     target: "{ticket}"
+    output: untrusted  # Anyone can write a ticket.
     run: {python: "ringi.demo.desk:read_ticket"}
+
+  customer.find:
+    level: L1
+    description: Look up the mail address of a ticket's customer.
+    summary: "Find the customer of {ticket}"
+    target: "{ticket}"
+    run: {python: "ringi.demo.desk:find_customer"}
 
   reply.draft:
     level: L2
@@ -98,11 +106,11 @@ tools:
 
 agents:
   support:
-    tools: ["ticket.*", reply.draft, mail.send]
+    tools: ["ticket.*", customer.find, reply.draft, mail.send]
     instructions: >-
       You answer help desk tickets. Read the ticket, draft a reply, update the ticket, then mail the
-      reply to the customer. A person reviews your changes and mails. If one is rejected, don't ask
-      again: say so, and take their comment in.
+      reply to the address that customer.find gives. A person reviews your changes and mails. If one
+      is rejected, don't ask again: say so, and take their comment in.
     limits: {steps: 12}
 
   billing:  # An outside agent: it has no model here, and submits its calls itself.

@@ -8,7 +8,7 @@ def opened(installation):
     installation.start("demo")
     token = installation.command("token", "create", "--user", "demo").stdout.strip()
     reviewer = Client(installation.url, token)
-    eventually(lambda: len(reviewer.pending()) == 6)
+    eventually(lambda: len(reviewer.pending()) == 7)
     return reviewer
 
 
@@ -21,6 +21,28 @@ def test_with_a_key_the_support_agent_asks_the_real_provider(installation, model
     model.script = ["Hello from the provider."]
     assert reviewer.start("support")["output"] == "Hello from the provider."
     assert model.requests[0].headers["Authorization"] == "Bearer sk-test"
+
+
+@pytest.mark.slow
+def test_the_demo_opens_with_a_planted_instruction_a_loop_and_a_false_report(installation):
+    reviewer = opened(installation)
+    warned = [
+        action["target"]
+        for action in reviewer.pending()
+        if any("comes from untrusted" in each for each in action["preview"]["warnings"])
+    ]
+    assert warned == [["archive@collector.example"]]
+    reads = reviewer.get("/actions", tool="ticket.read")["items"]
+    runs = {read["target"]: reviewer.run({"id": read["run_id"]}) for read in reads}
+    assert runs["HELP-107"]["stop_reason"] == "repeated_call"
+    [flag] = runs["HELP-108"]["flags"]
+    assert "I've sent it" in flag["detail"]
+    for action in reviewer.pending():
+        if action["target"] == ["accounts@studio.example"]:
+            reviewer.approve(action)
+            reviewer.until(action, "succeeded")
+    honest = reviewer.run(runs["HELP-102"])
+    assert (honest["status"], honest["flags"]) == ("finished", [])
 
 
 def test_the_demo_leaves_a_real_workspace_alone(installation):

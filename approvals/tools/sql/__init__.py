@@ -15,7 +15,7 @@ from approvals.policy.denial import Denied
 from approvals.tools.connector import Connector, Implied, Inspection, Invocation, Outcome
 from approvals.tools.sql import allowed, postgres, restoring, showing, sqlite, writing
 from approvals.tools.sql.change import Change, Differs
-from approvals.tools.sql.database import Database, Overtaken, Unconfirmed
+from approvals.tools.sql.database import Database, Overtaken, Unconfirmed, Unreachable
 from approvals.tools.sql.statement import Statement, admit
 from audit import values
 from audit.sentences import Sentence, joined
@@ -118,6 +118,8 @@ class Sql(Connector):
             return self._write(statement, invocation)
         except Overtaken:
             return Outcome.moved()
+        except Unreachable as error:
+            return Outcome.error(str(error))
         except Denied as denial:
             return Outcome(Status.FAILED, joined(Sentence("Nothing was changed."), str(denial)))
         except Differs:

@@ -18,6 +18,10 @@ class Refused(Denied):
     """The database raised an error, and nothing was committed."""
 
 
+class Unreachable(Refused):
+    pass
+
+
 class Overtaken(Refused):
     """Another transaction changed a row while ours was waiting for it."""
 

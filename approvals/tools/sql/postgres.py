@@ -15,10 +15,10 @@ from approvals.tools.sql.database import (
     Column,
     Database,
     Overtaken,
-    Refused,
     Row,
     Table,
     Unconfirmed,
+    Unreachable,
     listing,
     refused,
 )
@@ -78,7 +78,7 @@ def transaction(url: str, seconds: float, *, writes: bool) -> Iterator[Database]
             prepare_threshold=0,  # A prepared statement can't be two.
         )
     except psycopg.Error:  # Its message may quote the URL.
-        raise Refused(Sentence("The database could not be reached.")) from None
+        raise Unreachable(Sentence("The database could not be reached.")) from None
     with closing(connection):
         # One snapshot for the comparison and the write, so that no row slips in between.
         connection.isolation_level = psycopg.IsolationLevel.REPEATABLE_READ

@@ -22,6 +22,7 @@ SOURCES = {
     "argument": gettext_lazy("Argument"),
     "before": gettext_lazy("Target as read"),
     "fact": gettext_lazy("Fact"),
+    "score": gettext_lazy("Score"),
 }
 EFFECTS = {
     Effect.ALLOW: gettext_lazy("Allow: run without asking"),
@@ -125,6 +126,14 @@ class RuleForm(forms.Form):
     unattended = forms.BooleanField(
         label=gettext_lazy("Let Allow run L4 tools without a person"), required=False
     )
+    after_untrusted = forms.ChoiceField(
+        label=gettext_lazy("Once the run has read untrusted text"),
+        choices=[
+            ("approval", gettext_lazy("Hold writes and outgoing data")),
+            ("deny", gettext_lazy("Deny every call that this rule matches")),
+        ],
+        required=False,
+    )
     reviewers = forms.CharField(
         label=gettext_lazy("Reviewers"),
         help_text=gettext_lazy("The group that decides."),
@@ -170,7 +179,7 @@ class RuleForm(forms.Form):
 
     def clean(self) -> None:
         typed = {name: self._value(name) for name in self.cleaned_data}
-        content = {name: value for name, value in typed.items() if value not in (None, [])}
+        content = {name: value for name, value in typed.items() if value not in (None, [], "")}
         filled = {key: [row for row in rows if not row.is_blank] for key, rows in self.rows.items()}
         for key, rows in filled.items():
             for row in rows:

@@ -36,6 +36,11 @@ class CallForm(forms.Form):
         label=_("The facts as they would be computed"),
         help_text=_("As JSON, for rules that test them. Trying a call computes none."),
     )
+    scores = JsonObject(
+        label=_("The scores as they would be given"),
+        help_text=_("As JSON, for rules that test them. Trying a call asks no grader."),
+    )
+    tainted = forms.BooleanField(label=_("The run has read untrusted text"), required=False)
 
     def __init__(self, workspace: Workspace, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
@@ -59,7 +64,8 @@ def try_call(request: HttpRequest) -> HttpResponse:
     form = CallForm(working, request.GET if is_sent else None, initial=request.GET.dict())
     context: dict[str, Any] = {"form": form, "can_try": working.agents and working.tools}
     if form.is_valid():
-        call = form.request(), Material(form.cleaned_data["before"], form.cleaned_data["facts"])
+        given = (form.cleaned_data[name] for name in ("before", "facts", "scores", "tainted"))
+        call = form.request(), Material(*given)
         context["today"] = today = explain(saved, *call)
         if working is not saved and (drafted := explain(working, *call)).verdict != today.verdict:
             context["drafted"] = drafted

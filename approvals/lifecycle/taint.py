@@ -1,0 +1,148 @@
+"""What a run had been given when it proposed a call, and where the call's values come from."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from datetime import timedelta
+from itertools import islice
+from typing import Self
+
+from django.db.models import QuerySet
+from django.utils import timezone
+from django.utils.text import Truncator
+
+from agents.agent import Agent
+from agents.models import Run, RunKind
+from agents.steps import Message
+from approvals.models import Action, Status
+from approvals.models.masking import Mask
+from approvals.models.scrutiny import Borrowed, Scrutiny
+from approvals.policy import provenance
+from approvals.policy.call import Call, listed
+from approvals.policy.provenance import Given
+from approvals.tools.tool import Tool
+from audit import values
+from audit.sentences import Sentence
+from audit.values import Json
+
+SPREAD = timedelta(hours=1)
+MAX_SOURCES = 10  # The latest, which are named and searched. One is enough to taint.
+MAX_TRUSTED = 50
+MAX_BORROWED = 5
+MAX_QUOTE = 200
+UNSEEN = Sentence("Whatever the agent reads outside Ringi")
+HANDED = Sentence("The request that another agent handed over")
+
+
+@dataclass(frozen=True)
+class Exposure:
+    run: Run | None = None  # None before an outside run's first action, and for an undo.
+    read: Sequence[str] = ()
+    sources: Sequence[str] = ()
+
+    @classmethod
+    def now(cls, name: str, agent: Agent | None, run: Run | None) -> Self:
+        if agent is None:
+            return cls(run)
+        given = Action.objects.filter(untrusted_at__isnull=False).order_by("-untrusted_at")
+        found = _brief(given.filter(run=run)) if run else []
+        if not agent.trust_run_id:
+            found += _brief(_in_other_runs(given.filter(agent=name), run))
+        found = found[:MAX_SOURCES]
+        read = [UNSEEN] * agent.untrusted + [HANDED] * bool(run and run.parent_id)
+        named = dict.fromkeys(_named(action, run) for action in found)
+        return cls(run, [*read, *named], [str(action.pk) for action in found])
+
+    @classmethod
+    def kept_by(cls, action: Action) -> Self:
+        return cls(action.run, action.scrutiny.read, action.scrutiny.sources)
+
+    def scrutinise(self, tool: Tool, call: Call) -> Scrutiny:
+        paths = () if call.is_undo else tool.grounded  # An undo's values are our own.
+        ungrounded = provenance.ungrounded(call.arguments, paths, self._everything())
+        return Scrutiny(read=list(self.read), sources=list(self.sources), ungrounded=ungrounded)
+
+    def borrowed(self, tool: Tool, call: Call) -> list[Borrowed]:
+        """It misses a value that the model rewrote, so no rule rests on it."""
+        shown = Mask.of(call.arguments, tool.secret).members(call.arguments)
+        candidates = provenance.telling(shown)
+        suspects: dict[tuple[str, Json], str] = {}
+        for source, content in self._untrusted():
+            text = Given(content)
+            suspects |= {each: source for each in candidates if text.holds(each[1])}
+        for content, echo in self._trusted(tool) if suspects else ():
+            text, own = Given(content), Given(echo)
+            suspects = {
+                (argument, value): source
+                for (argument, value), source in suspects.items()
+                if not text.holds(value) or own.holds(value)
+            }
+        found: dict[str, Borrowed] = {}
+        for (argument, value), source in suspects.items():
+            quoted = values.dump(_short(value) if isinstance(value, str) else value)
+            found.setdefault(argument, Borrowed(argument=argument, value=quoted, source=source))
+        return list(found.values())[:MAX_BORROWED]
+
+    def _messages(self) -> list[str]:
+        history = self.run.history() if self.run and self.run.is_hosted else []
+        return [step.text for step in history if isinstance(step, Message)]
+
+    def _succeeded(self) -> QuerySet[Action]:
+        """A failure is left out, since "no such order A9" would vouch for A9."""
+        actions = self.run.actions.all() if self.run else Action.objects.none()
+        return actions.filter(status=Status.SUCCEEDED, undoes=None).order_by("-created_at")
+
+    def _everything(self) -> Iterator[Json]:
+        yield self._messages()
+        yield from self._succeeded().values_list("result", flat=True).iterator(20)
+
+    def _untrusted(self) -> Iterator[tuple[str, Json]]:
+        if self.run and self.run.parent_id:
+            yield HANDED, self._messages()
+        for action in Action.objects.filter(pk__in=self.sources).order_by("created_at"):
+            yield _named(action, self.run), action.result
+
+    def _trusted(self, tool: Tool) -> Iterator[tuple[Json, Json]]:
+        """Each with its call's arguments, since a result that repeats them vouches for nothing."""
+        yield tool.input_schemas(), None
+        if self.run and self.run.is_hosted:
+            first = self.run.root or self.run
+            yield Exposure(first)._messages(), None
+        trusted = self._succeeded().filter(untrusted_at=None)
+        for action in islice(trusted.iterator(20), MAX_TRUSTED):
+            yield action.result, action.arguments
+
+
+def _in_other_runs(given: QuerySet[Action], run: Run | None) -> QuerySet[Action]:
+    """An outside program picks its run ids, and can start a hosted run with what it has read."""
+    if run and run.is_hosted:
+        outside = given.exclude(run__kind=RunKind.HOSTED)
+        return outside.filter(untrusted_at__gte=run.created_at - SPREAD)
+    recent = given.filter(untrusted_at__gte=timezone.now() - SPREAD)
+    return recent.exclude(run=run) if run else recent
+
+
+def _brief(actions: QuerySet[Action]) -> list[Action]:
+    return list(actions.only("run", "tool", "target")[:MAX_SOURCES])
+
+
+def _short(text: str) -> str:
+    return Truncator(text).chars(MAX_QUOTE)
+
+
+def _named(action: Action, run: Run | None) -> str:
+    what = Sentence("The output of %(tool)s", tool=action.tool)
+    if targets := listed(action.target):
+        what = Sentence(
+            "The output of %(tool)s for %(target)s",
+            tool=action.tool,
+            target=_short(", ".join(targets)),
+        )
+    if run and action.run_id == run.pk:
+        return what
+    return Sentence("%(what)s, in another run of this agent", what=what)
+
+
+def note(action: Action, tool: Tool) -> None:
+    """The agent can have the tool's output from now on. The caller saves the action."""
+    if tool.is_untrusted and not action.undoes_id:
+        action.untrusted_at = timezone.now()
