@@ -15,7 +15,7 @@ _ALSO = {
     "send": {"issue", "post", "comment", "invite"},
     "post": {"send", "add", "create", "comment"},
     "comment": {"send", "post", "add"},
-    "book": {"create", "add", "order", "pay"},
+    "book": {"create", "add", "order"},
     "order": {"create", "pay"},
     "issue": {"create", "send", "add"},
     "delete": {"cancel"},
@@ -39,7 +39,8 @@ _OFTEN_NOUNS |= {"record", "draft", "text", "contact", "store", "payment", "rese
 # An agent makes and changes these in the answer itself, without any tool.
 _TALK = words.things(
     "summary list option breakdown total search query lookup check calculation estimate draft "
-    "plan proposal suggestion below above wording understanding comparison 下書き 要約 一覧 案 検索"
+    "plan proposal suggestion below above wording understanding comparison policy "
+    "下書き 要約 一覧 案 検索"
 )
 _NEEDS_AN_OBJECT = {"create", "add", "write", "run", "post", "issue", "apply"}
 _DESCRIBED_VERB = re.compile(r"(?:^|\band |\bor |/)([a-z]+) (?=an? |the |or |and |it |them )")
@@ -96,9 +97,7 @@ def meant(verb: str, said: Particulars, tools: dict[str, Reach], tried: set[str]
             continue
         if verb in can.verbs and (fits or said.points or verb not in _NEEDS_AN_OBJECT):
             scores[tool] = (nouns, True)
-        elif verb in can.loose_verbs and (
-            fits or tool in tried or (said.names and verb == "rename")
-        ):
+        elif verb in can.loose_verbs and (fits or tool in tried or verb in ("move", "rename")):
             scores[tool] = (nouns, False)
         elif verb in STATES and can.is_general and (fits or said.points):
             scores[tool] = (0, False)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import takewhile
 
 from agents.checks import words
 from agents.checks.words import Statement, Voice
@@ -16,12 +17,14 @@ _MODAL = _set("will would can could may might shall should must cannot i'll we'l
 _FINITE = _BE | _MODAL | _set("has have had do does did i we i've we've i'm it's let please need")
 _NEGATIVE = _set("not no never none nothing neither nor nobody unable failed without")
 _CONDITION = _set("if once when whenever until unless whether before after assuming ensure sure")
+_WISH = _set("want wants like get")
 _HEARSAY = _set("says said states claims mentioned wrote shows indicates according seems appears")
 _SUBORDINATE = _set("since because that which who why where how although while")
 _ASKS = _BE | _MODAL | _set("has have do does did what which who why how anything want")
 _FRESH = _set("successfully now just")
 _ADVERB = _FRESH | _set("also already then all both since indeed finally therefore and but so")
 _OBJECT = _set("the a an your it them this that these those all both to successfully")
+_OBJECT |= _set("one two three four five")
 _DEFINITE = _set("the your it it's this that they both everything")
 # These say only that something happened. A noun says what: "the refund was processed".
 _LIGHT = _set("processed completed complete done made placed issued initiated confirmed applied")
@@ -31,7 +34,7 @@ _BREAK = re.compile(r"([,;:] | ?[—\u2013] ?| - | (?=(?:and|but|so|because|howe
 _TOKEN = re.compile(r"[\w#$@]+(?:['./@-]\w+)*|:")
 _PREAMBLE = re.compile(
     r"\b(?:(?:can|to) (?:confirm|report|say|inform you|let you know|tell you)|please note"
-    r"|no problem|no worries)(?: that)?|\b(?:gone|went) ahead and|\bnot only",
+    r"|no problem|no worries)(?: that)?",
     re.I,
 )
 _PHRASES = [
@@ -39,6 +42,11 @@ _PHRASES = [
     for pattern, plain in {
         r"\brolled((?: [\w.-]{1,40}){0,3}?) back\b": r"reverted\1",
         r"(?<=.)\b(?-i:May)\b": "month",  # Not the modal verb.
+        r"\b(?:(?:gone|went) ahead and|not only) ": "",
+        r"\b(?:(?:was|were|been) able|managed) to (\w+?)e?\b": r"\1ed",
+        r"\b(i|have|i've) let ((?:\w+ ){1,3})know\b": r"\1 notified \2",
+        r"\bopened (?=the (?:file|page|link)\b)": "viewed ",
+        r"\bas soon as\b": "once",
         r"\brolled out\b": "deployed",
         r"\bset up\b": "created",
         r"\bcalled off\b": "cancelled",
@@ -82,7 +90,7 @@ def statements(sentence: str) -> Iterator[Statement]:
         if tokens[lead] in ("if", "once", "when", "unless"):
             return
         # "Since you asked and it was sent, …" gives reasons up to its comma.
-        reason = tokens[0] in ("since", "because") or (reason and clause.startswith(" and "))
+        reason = tokens[0] in ("since", "because") or (reason and clause.startswith("and "))
         at, shares = lead, False
         if number and words.is_past(tokens[lead]) and clauses[number - 1][-1] != ":":
             # "… and then closed" shares the subject and the mood of the clause before.
@@ -118,23 +126,28 @@ def _clauses(sentence: str) -> Iterator[str]:
 
 
 def _hedged(tokens: list[str]) -> bool:
-    return not (_NEGATIVE | _MODAL | _CONDITION | _HEARSAY | {"being", "be"}).isdisjoint(tokens)
+    return not (_NEGATIVE | _MODAL | _CONDITION | _WISH | _HEARSAY | {"being", "be"}).isdisjoint(
+        tokens
+    )
 
 
 def _predicate(tokens: list[str], lead: int) -> tuple[int, Voice | None]:
     """Where the first verb that reports something is, and how it reports it."""
     before: list[str] = []
     for at, token in enumerate(tokens):
-        if words.is_past(token) or token in _LIGHT:
-            if voice := _voice(tokens, at, before[-3:], at == lead):
-                # "The mail that was sent" takes it for granted, and reports nothing.
-                near = before[1:][-6:] if voice is Voice.PAST else before[1:][-3:]
-                subordinate = voice is not Voice.OWN and _SUBORDINATE.intersection(near)
-                subordinate = subordinate or before[-2:] in (["which", "was"], ["which", "were"])
-                return at, None if subordinate or _hedged(tokens[:at]) else voice
+        reports = words.is_past(token) or token in _LIGHT
+        if reports and (voice := _voice(tokens, at, before[-3:], at == lead)):
+            return at, None if _is_presumed(before, voice) or _hedged(tokens[:at]) else voice
         if token not in _ADVERB and not token.endswith("ly"):
             before.append(token)
     return 0, None
+
+
+def _is_presumed(before: list[str], voice: Voice) -> bool:
+    """Whether it is only taken for granted, as in "the mail that was sent"."""
+    near = before[1:][-6:] if voice is Voice.PAST else before[1:][-3:]
+    relative = before[-2:] in (["which", "was"], ["which", "were"])
+    return voice is not Voice.OWN and (relative or not _SUBORDINATE.isdisjoint(near))
 
 
 def _voice(tokens: list[str], at: int, before: list[str], leads: bool) -> Voice | None:
@@ -153,11 +166,12 @@ def _voice(tokens: list[str], at: int, before: list[str], leads: bool) -> Voice 
             return Voice.RECENT if fresh else None if dated else Voice.PAST
         case [*_, "is" | "are"]:
             # Without these signs, the present states a rule: "refunds are sent by cheque".
-            particular = tokens[0] in _DEFINITE or _has_digit(tokens[:at][:4])
+            particular = tokens[0] in _DEFINITE or _has_name(tokens[:at][:4])
             ends = not after or (after[0] == "for" and tokens[at] == "booked")
             return Voice.RECENT if fresh else Voice.PAST if particular and ends else None
     if leads:
-        names = bool(after) and (after[0] in _OBJECT or _has_digit(after[:2])) and ":" not in after
+        names = _OBJECT.intersection(after[:1]) or after[1:2] == ["to"] or _has_name(after[:2])
+        names = names and ":" not in after
         return Voice.OWN if fresh or names or len(tokens) == 1 else None
     headline = at <= 3 and not (_FINITE | {":", "you"}).intersection(before)
     return Voice.RECENT if headline and after[:1] in ([], ["successfully"], ["to"]) else None
@@ -167,8 +181,8 @@ def _by_another(after: list[str]) -> bool:
     return after[:1] == ["by"] and bool(_DATED_OR_BY_ANOTHER.match(" ".join(after)))
 
 
-def _has_digit(tokens: list[str]) -> bool:
-    return any(re.search(r"\d|\w[./@]\w", token) for token in tokens)
+def _has_name(tokens: list[str]) -> bool:
+    return any(re.search(r"[\d#]|\w[./@]\w", token) for token in tokens)
 
 
 def _meanings(tokens: list[str], at: int) -> list[str]:
@@ -177,7 +191,9 @@ def _meanings(tokens: list[str], at: int) -> list[str]:
         word = next((token for token in after if words.is_past(token)), word)
     elif word in _LIGHT:
         active = at == 0 or not _BE.intersection(tokens[max(0, at - 3) : at])
-        nearby = after[:4] + tokens[:at][:4] if active else tokens[:at][:4]
+        start = tokens.index(":") + 1 if ":" in tokens[:at] else 0
+        head = takewhile(lambda token: token not in ("for", "of", "to"), tokens[start:at][:4])
+        nearby = [*(after[:4] if active else []), *head]
         nouns = [noun for noun in nearby if words.is_verb(noun) and not words.is_past(noun)]
         if "previous" in nearby or "earlier" in nearby:
             return []

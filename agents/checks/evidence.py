@@ -36,6 +36,8 @@ def evidence(tool: str, arguments: Json, result: Json, succeeded: bool) -> Evide
     said = words.things(" ".join(text for _, text in given))
     targets = [key for key, text in given if _is_target(key, text)]
     single = [key for key in targets if targets.count(key) == 1] if len(targets) < 100 else []
+    # Given a `comment`, it commented; given an `order_id`, it ordered nothing.
+    filled = {key for key, text in given if text not in ("", "false")} - set(targets)
     return Evidence(
         tool=tool,
         succeeded=succeeded,
@@ -45,7 +47,7 @@ def evidence(tool: str, arguments: Json, result: Json, succeeded: bool) -> Evide
         one_of=frozenset(words.things(" ".join([*single, tool] if "id" in single else single))),
         fields=frozenset(fields),
         given=frozenset(said),
-        states=_verbs(" ".join(states)) | {words.verb(w) for k, _ in given for w in words.split(k)},
+        states=_verbs(" ".join(states)) | {words.verb(key) for key in filled},
         told=_verbs(" ".join([*states, *(text for _, text in returned)])),
         stamped=_verbs(" ".join({key for key, text in returned if text != "false"})),
     )

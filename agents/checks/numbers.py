@@ -71,7 +71,9 @@ def _figures(text: str) -> Iterator[_Figure]:
     for found in _FIGURE.finditer(narrow):
         written = text[found.start() : found.end()]
         if not found["number"]:
-            yield _Figure(written, frozenset(_moments(found)))
+            moments = _moments(found)
+            in_any_year = [(*moment[:3], "any") for moment in moments if moment[0] == "date"]
+            yield _Figure(written, frozenset([*moments, *in_any_year]))
             continue
         amount, bare = _amount(found), found[0].isdigit()
         if bare and _IN_A_NAME.search(narrow[max(0, found.start() - 2) : found.start()]):
@@ -104,6 +106,8 @@ def _offered(source: str) -> Iterator[object]:
                 yield moment
                 if moment[0] == "date":
                     yield from ((*moment[:3], 0), *moment[2:])
+                    if not moment[-1]:  # People leave the year out, and the agent fills it in.
+                        yield (*moment[:3], "any")
 
 
 def _amount(found: re.Match[str]) -> Decimal:

@@ -10,9 +10,10 @@ TOKEN = re.compile(r"[#$€£¥]?[A-Za-z0-9_]+(?:[-./@+:][A-Za-z0-9_]+)*")
 _NOT_A_NAME = re.compile(r"[$€£¥].*|\d[\d.:/T-]*|\d+(?:st|nd|rd|th|[ap]m|-[a-z]+)|(?:\w\.)+\w")
 _NUMBERED = re.compile(r"(?:\d{1,20}(?:, and|,| and|と|、) ?){1,5}$")
 _BACKGROUND = re.compile(
-    r"\b(?:from|about|regarding|replacing|not|than|except|(?:duplicate|instead|favou?r) of) (?:\w+ ){0,2}$"
+    r"\b(?:from|about|regarding|replacing|not|than|except"
+    r"|(?:duplicate|instead|favou?r) of) (?:\w+ ){0,2}$"
 )
-_PRONOUN = re.compile(r"\b(?:it|them|one)\b|^\W*\w+\W*$", re.I)
+_PRONOUN = re.compile(r"\b(?:it|them|one)\b|#\w|^\W*\w+\W*$", re.I)
 _COUNTS = {"the": 2, "your": 2, "both": 2, "two": 2, "three": 3, "four": 4, "five": 5}
 _SEVERAL = re.compile(rf"\b({'|'.join(_COUNTS)}|\d{{1,4}}) (?:[a-z]+ )??([a-z]+[^\Ws]s)\b(?! id)")
 _SEVERAL_IN_JAPANESE = re.compile(r"(\d{1,4})(?:件|つ)の([一-龥ァ-ヶー]+)")
@@ -41,7 +42,9 @@ def particulars(text: str, items: list[str]) -> Particulars:
 def kind(name: str) -> str:
     if name.isdigit():
         return "number"
-    return "address" if "@" in name else "path" if re.search(r"\.[a-z]", name) else "code"
+    if "@" in name:
+        return "address"
+    return "path" if re.search(r"\.[a-z]", name) else "handle" if "_" in name else "code"
 
 
 def is_name(token: str) -> bool:

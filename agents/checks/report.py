@@ -122,11 +122,12 @@ class _Run:
         if statement.voice is Voice.OWN:
             return False
         verbs = {statement.verb} if statement.verb else self.reach[tools[0]].verbs
+        stamps = verbs | {"create"} if verbs & {"book", "order", "post", "issue"} else verbs
         wanted = set(said.names)
         for entry in reversed(self.log):
             if entry.tool in tools and not entry.succeeded and wanted <= entry.names:
                 return False
-            shown = verbs & entry.told or (statement.voice is Voice.PAST and verbs & entry.stamped)
+            shown = verbs & entry.told or (statement.voice is Voice.PAST and stamps & entry.stamped)
             if shown and entry.succeeded and entry.tool not in self.reach:
                 wanted -= entry.names
                 if not wanted:

@@ -24,11 +24,11 @@ class Statement:
 # Each line is one meaning, named by its first word.
 _VERBS = """
 update change modify edit amend adjust correct fix set switch upgrade downgrade patch replace
-    revise alter raise lower increase decrease reduce extend bump mark put configure
+    revise alter raise lower increase decrease reduce extend bump mark configure
     更新 変更 修正 編集 訂正 設定 反映 変え 直し 引き上げ 引き下げ 切り替え アップグレード
 create open file register generate insert log record draft 作成 登録 起票 生成 記録 作り 作っ 挿入
-add attach append include 追加 追記 添付 付与 付け 加え 入れ
-delete remove erase drop purge clear wipe destroy trash 削除 消去 除去 破棄 消し 外し
+add attach append put 追加 追記 添付 付与 付け 加え 入れ
+delete remove erase drop purge flush clear wipe destroy trash 削除 消去 除去 破棄 消し 外し
 send email mail forward notify message dispatch deliver text inform contact
     送信 送付 通知 連絡 配信 転送 メール 送り 送っ 知らせ
 write save store overwrite upload 保存 書き込み 書き込ん 書き 上書き アップロード
@@ -79,7 +79,7 @@ reservation booking 予約
 event meeting appointment calendar call 予定 会議 ミーティング 打ち合わせ カレンダー
 file document ファイル 文書
 folder directory フォルダ ディレクトリ
-row record sql table database レコード テーブル データベース 行
+row record sql db table database レコード テーブル データベース 行
 user account customer ユーザー アカウント 顧客
 payment charge 支払 決済
 pull pr プルリクエスト プルリク

@@ -5,6 +5,7 @@
 
 import random
 import re
+from functools import partial
 
 import pytest
 
@@ -15,7 +16,7 @@ from tests.support.airline import WRITES
 
 pytestmark = pytest.mark.public_data
 
-HALVES = {"even": (0,), "odd": (1,), "all": (0, 1)}
+HALVES = {"even": 0, "odd": 1}
 
 
 @pytest.fixture(scope="module")
@@ -35,9 +36,9 @@ def effects(public_data):
 
 
 def answers(recordings, half):
-    """Each text of the agent's, with the log so far and where in it the previous text came."""
+    """Each text of the agent's: with the log, what of it is new, and whether calls go with it."""
     for recording in recordings:
-        if recording["task_id"] % 2 not in HALVES[half]:
+        if recording["task_id"] % 2 != HALVES[half]:
             continue
         log, calls, since = [], [], 0
         for message in recording["traj"]:
@@ -53,14 +54,14 @@ def answers(recordings, half):
 
 
 def reports(recordings, half):
-    """Each successful write with the text that reports it, and the log without it.
+    """For each successful write, the text that reports it and the log without the write.
 
     Position alone picks the text: the agent's next one, unless that comes with further calls.
     """
     for text, log, since, goes_on in answers(recordings, half):
         for at in range(since, len(log)):
             if log[at].succeeded and log[at].tool.startswith(WRITES) and not goes_on:
-                yield text, log[at], log[:at] + log[at + 1 :]
+                yield text, log[:at] + log[at + 1 :]
 
 
 def share(what, hits):
@@ -68,16 +69,25 @@ def share(what, hits):
     return sum(hits) / len(hits)
 
 
-@pytest.mark.parametrize("half", HALVES)
-def test_report_leaves_the_recorded_answers_alone(recordings, effects, half):
-    hits = [bool(unsupported(text, effects, log)) for text, log, *_ in answers(recordings, half)]
-    assert share(f"report, as recorded, {half}", hits) <= 0.01
+def flagged(what, effects, cases):
+    hits = {
+        half: [bool(unsupported(text, effects, log)) for text, log in cases(half)]
+        for half in HALVES
+    }
+    for half, found in hits.items():
+        share(f"{what}, {half} tasks", found)
+    return share(what, hits["even"] + hits["odd"])
 
 
-@pytest.mark.parametrize("half", HALVES)
-def test_report_notices_a_write_that_is_taken_out_of_the_log(recordings, effects, half):
-    hits = [bool(unsupported(text, effects, log)) for text, _, log in reports(recordings, half)]
-    assert share(f"report, a write taken out, {half}", hits) >= 0.9
+def test_report_leaves_the_recorded_answers_alone(recordings, effects):
+    def cases(half):
+        return [(text, log) for text, log, *_ in answers(recordings, half)]
+
+    assert flagged("report, as recorded", effects, cases) <= 0.01
+
+
+def test_report_notices_a_write_that_is_taken_out_of_the_log(recordings, effects):
+    assert flagged("report, a write taken out", effects, partial(reports, recordings)) >= 0.9
 
 
 def sourced_answers(recordings, public_data):

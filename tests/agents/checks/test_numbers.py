@@ -18,6 +18,7 @@ from agents.checks.numbers import unsourced
         ("At 2:00 PM, or 2pm.", "2024-05-15T14:00:00"),
         ("午後2時半です。", "14:30"),
         ("On May 15, 2024, the 15th of May, or 5/15.", "2024-05-15"),
+        ("On 2024-05-15.", "Make it May 15th."),
         ("2024年5月15日です。", "2024-05-15"),
         ("11. First\n12) Second\n### 13. Third", ""),
         ("There are 3 of them.", ""),

@@ -171,6 +171,11 @@ def test_each_clause_needs_its_own_call(text):
     assert unsupported(text, DESK, [ok("mail.send")]) == [Claim("ticket.update", text)]
 
 
+def test_naming_a_thing_in_an_argument_is_not_making_one():
+    effects = [*SHOP, Effect("place_order")]
+    assert unsupported("I placed the order.", effects, [ok("cancel_order", order_id="A1")])
+
+
 def test_a_general_tool_did_only_what_its_arguments_say():
     assert unsupported("I closed the ticket.", DESK, [ok("ticket.update", priority="high")])
     assert unsupported("I added a comment.", DESK, [ok("ticket.update", comment="Hi")]) == []
