@@ -15,8 +15,8 @@ MAX_SECRETS = 100  # In one call. Each is looked for in every string that is sho
 class Mask:
     def __init__(self, secrets: Iterable[Json] = ()) -> None:
         self.secrets = list(secrets)
-        spellings = {form for text in _texts(self.secrets) for form in _spellings(text)}
-        self._spellings = sorted(spellings - {""}, key=len, reverse=True)
+        forms = {form for text in _texts(self.secrets) for form in spellings(text)}
+        self._spellings = sorted(forms - {""}, key=len, reverse=True)
 
     @classmethod
     def of(cls, arguments: dict[str, Json], secret_paths: Iterable[str]) -> "Mask":
@@ -68,7 +68,7 @@ def _texts(value: Json) -> Iterator[str]:
         yield str(value)
 
 
-def _spellings(text: str) -> set[str]:
+def spellings(text: str) -> set[str]:
     """As it is, and as JSON, Python and URLs quote it."""
     quoted = (values.dump(text), values.dump(text, escaped=True), repr(text))
     return {text, quote(text), quote(text, safe=""), quote_plus(text), *(q[1:-1] for q in quoted)}

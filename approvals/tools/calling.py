@@ -28,6 +28,7 @@ def invocation_of(tool: Tool, call: Call) -> Invocation:
         call.template_values,
         seconds=tool.deadline.total_seconds(),
         changes_things=tool.level.changes_things,
+        tool=call.tool,
     )
 
 

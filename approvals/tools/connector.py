@@ -91,6 +91,7 @@ class Invocation:
     undoes: Undone | None = None  # If set, preview or make the restoration of these arguments.
     etag: Json = None  # For `call`: the `Outcome.etag` of the read just before it.
     changes_things: bool = True  # False for an L1 or L2 tool, which must not write.
+    tool: str = ""  # Its name.
 
 
 @dataclass(frozen=True)

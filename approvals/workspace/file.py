@@ -81,7 +81,7 @@ class File:
         return f"line {line}: {problem}" if line else str(problem)
 
 
-def read(content: bytes) -> File:
+def read(content: bytes, holds: str = "`tools`, `agents` or `rules`") -> File:
     if len(content) > MAX_BYTES:
         raise Unreadable("the file is larger than 10 MiB")
     yaml = YAML(typ="safe", pure=True)
@@ -91,7 +91,7 @@ def read(content: bytes) -> File:
         if yaml.version not in (None, (1, 2)):
             raise Unreadable(OTHER_VERSION)
         if not isinstance(root, MappingNode):
-            raise Unreadable("the file should hold `tools`, `agents` or `rules`")
+            raise Unreadable(f"the file should hold {holds}")
         _check_nodes(root)
         sections = yaml.constructor.construct_document(root)
         values.check(sections)

@@ -33,6 +33,10 @@ class Invalid(Exception):
         super().__init__(str(problems[0]) if len(problems) == 1 else "\n".join(map(str, problems)))
         self.problems = problems
 
+    @classmethod
+    def of(cls, error: ValidationError) -> "Invalid":
+        return cls([_problem(each) for each in error.errors()])
+
 
 def _is_name(name: str) -> str:
     if not 0 < len(name) <= 200 or not name.isprintable() or "*" in name or name != name.strip():
@@ -55,7 +59,7 @@ class Workspace(Definition):
         try:
             workspace = cls.model_validate(content)
         except ValidationError as error:
-            raise Invalid([_problem(each) for each in error.errors()]) from None
+            raise Invalid.of(error) from None
         if problems := list(workspace._broken_references()):
             raise Invalid(problems)
         return workspace
