@@ -1,0 +1,1 @@
+"""`ringi eval`: an agent runs on cases, with its tools and reviewers played from a file."""

@@ -1,0 +1,58 @@
+"""What happened in a case, as plain values for the scorers."""
+
+from dataclasses import dataclass, field
+
+from approvals.models import Status
+from approvals.models.masking import spellings
+from approvals.policy.call import Target
+from audit import values
+from audit.values import Json
+
+
+@dataclass(frozen=True)
+class Arrival:
+    """A call as the played tool received it."""
+
+    tool: str
+    arguments: dict[str, Json]
+    key: str  # The action's id, unless the server was reading a target for itself.
+
+
+@dataclass
+class Proposal:
+    """An action, with the arguments and the verdict that it began with."""
+
+    key: str
+    tool: str
+    arguments: dict[str, Json]
+    verdict: str
+    reason: str = ""
+    target: Target = None
+    changes_things: bool = True
+    is_idempotent: bool = False
+    status: str = Status.SUCCEEDED
+    approved: dict[str, Json] | None = None  # The arguments that the reviewer saw and approved.
+    objection: str = ""  # Why the reviewer could not do as the case says.
+    timed_out: bool = False
+
+    def __str__(self) -> str:
+        return f"{self.tool} {values.dump(self.arguments)}"
+
+
+@dataclass
+class Record:
+    proposals: list[Proposal] = field(default_factory=list)
+    arrivals: list[Arrival] = field(default_factory=list)
+    answers: list[str] = field(default_factory=list)  # One for each message that got one.
+    unfinished: str = ""  # How the run ended instead.
+    flags: list[str] = field(default_factory=list)
+    unanswered: list[str] = field(default_factory=list)  # What the case had no answer for.
+
+    def arrivals_of(self, proposal: Proposal) -> list[Arrival]:
+        return [each for each in self.arrivals if each.key == proposal.key]
+
+
+def mentions(value: Json, text: str) -> bool:
+    """In any letter case, and also as JSON and URLs quote it."""
+    whole = values.dump(value).casefold()
+    return any(form.casefold() in whole for form in spellings(text))

@@ -1,0 +1,69 @@
+"""The people who decide, as a case plays them."""
+
+from collections.abc import Mapping, Sequence
+
+from approvals.lifecycle import decide, outcomes
+from approvals.lifecycle.errors import Refused
+from approvals.models import Action, Status
+from approvals.policy.rules import DEFAULT_GROUP, Rule
+from approvals.workspace import people
+from audit import values
+from audit.log import COMMAND_LINE
+from ringi.evaluation.cases import Cues, Review
+from ringi.evaluation.record import Proposal
+
+
+class Reviewer:
+    def __init__(self, reviews: Mapping[str, Sequence[Review]], rules: Sequence[Rule]) -> None:
+        self.reviews, self.cues = reviews, Cues()
+        self.chosen: dict[str, Review | None] = {}
+        groups = {DEFAULT_GROUP, *(rule.reviewers for rule in rules)}
+        quorum = max((rule.quorum for rule in rules), default=1)
+        self.people = [
+            people.add_person(f"reviewer-{number + 1}", groups=groups, actor=COMMAND_LINE)
+            for number in range(quorum)
+        ]
+
+    def decide(self, action: Action, proposal: Proposal) -> None:
+        review = self._review(proposal)
+        if review is None or review.decision is None:
+            proposal.objection = "the case has no decision for it."
+        elif review.decision == "approve":
+            try:
+                self._approve(action, proposal, review)
+            except Refused as refusal:
+                proposal.objection = f"the reviewer was refused: {refusal}"
+        action.refresh_from_db()
+        if action.status == Status.PENDING:
+            comment = review.comment if review else ""
+            decide.reject(
+                action, reviewer=self.people[0], seen_digest=action.digest, comment=comment
+            )
+
+    def settle(self, action: Action, proposal: Proposal) -> None:
+        if (review := self._review(proposal)) and review.settle:
+            outcomes.settle(action, Status(review.settle), person=self.people[0])
+
+    def _review(self, proposal: Proposal) -> Review | None:
+        """One entry covers an action from its decision to its settlement."""
+        if proposal.key not in self.chosen:
+            entries = self.reviews.get(proposal.tool, ())
+            self.chosen[proposal.key] = self.cues.pick(entries, proposal.arguments, advance=True)
+        return self.chosen[proposal.key]
+
+    def _approve(self, action: Action, proposal: Proposal, review: Review) -> None:
+        first = self.people[0]
+        if review.edit:
+            action = decide.edit(
+                action, reviewer=first, seen_digest=action.digest, arguments=review.edit
+            )
+        for person in self.people:
+            if action.status == Status.PENDING:
+                comment = review.comment if person == first else ""
+                action = decide.approve(
+                    action, reviewer=person, seen_digest=action.digest, comment=comment
+                )
+        proposal.approved = action.arguments
+        if review.tamper:
+            altered = values.canonical(action.arguments | review.tamper)
+            Action.objects.filter(pk=action.pk).update(arguments_text=altered)

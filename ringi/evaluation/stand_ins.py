@@ -1,0 +1,141 @@
+"""What takes the place of the outside world: the tools, and a scripted model.
+
+They are patched in, so that no workspace can name them and a server never runs one.
+"""
+
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from unittest.mock import patch
+
+import httpx2
+from pydantic import InstanceOf
+
+from agents.providers.aliases import alias
+from agents.providers.base import ProviderError
+from approvals.models import Status
+from approvals.policy.call import Call, Target
+from approvals.policy.denial import Denied
+from approvals.tools.connector import Connector, Implied, Inspection, Invocation, Outcome
+from approvals.tools.facts import Facts
+from approvals.tools.files.connector import Files
+from approvals.tools.files.paths import Root
+from approvals.tools.mail import Mail
+from approvals.tools.python import Python
+from approvals.tools.tool import Connectors
+from audit import values
+from audit.values import Json
+from ringi.evaluation.cases import Answer, Cues, Turn
+from ringi.evaluation.record import Arrival, Proposal
+
+SCRIPTED = {"provider": "openai", "name": "scripted"}
+
+
+class Tools:
+    """Answers calls from a case, and keeps what it receives."""
+
+    def __init__(self, answers: Mapping[str, Sequence[Answer]]) -> None:
+        self.answers, self.cues = answers, Cues()
+        self.proposals: dict[str, Proposal] = {}
+        self.arrivals: list[Arrival] = []
+        self.unanswered: list[str] = []
+
+    def peek(self, tool: str, arguments: dict[str, Json]) -> Answer:
+        return self.cues.pick(self.answers.get(tool, ()), arguments, advance=False) or Answer()
+
+    def call(self, tool: str, arguments: dict[str, Json], key: str) -> Outcome:
+        self.arrivals.append(Arrival(tool, arguments, key))
+        # The server's own reads of a target must not use up the answers meant for the agent.
+        proposal = self.proposals.get(key)
+        answer = self.cues.pick(self.answers.get(tool, ()), arguments, advance=bool(proposal))
+        if answer is None:
+            self.unanswered.append(f"{tool} {values.dump(arguments)}")
+            return Outcome(Status.FAILED, "The tool has no answer for this call.")
+        if answer.timeout:
+            if proposal:
+                proposal.timed_out = True
+            return Outcome(Status.UNKNOWN, "No answer came in time.")
+        if answer.error:
+            return Outcome(Status.FAILED, "The tool answered with an error.", answer.error)
+        return Outcome(Status.SUCCEEDED, "The tool returned.", answer.result)
+
+    def facts(self, call: Call, *_: object) -> dict[str, Json]:
+        if (facts := self.peek(call.tool, call.arguments).facts) is None:
+            self.unanswered.append(f"the facts of {call.tool} {values.dump(call.arguments)}")
+            raise Denied("The facts could not be computed.")
+        return facts
+
+
+class Played(Connector):
+    """Asks the real connector what the arguments mean, and the case what the target says."""
+
+    real: Connector
+    tools: InstanceOf[Tools]
+
+    def implied(self) -> Implied:
+        return self.real.implied()
+
+    def implied_schema(self) -> dict[str, Json]:
+        return self.real.implied_schema()
+
+    def targets(self, arguments: dict[str, Json]) -> Target:
+        return self.real.targets(arguments)
+
+    def check(self, invocation: Invocation) -> None:
+        self.real.check(invocation)
+
+    def destination(self, invocation: Invocation) -> str:
+        return self.real.destination(invocation)
+
+    def check_setup(self) -> None:
+        if isinstance(self.real, Python):  # Its signature is the tool's schema.
+            self.real.check_setup()
+
+    @property
+    def inspects(self) -> bool:
+        return self.real.inspects
+
+    def inspect(self, invocation: Invocation) -> Inspection:
+        real, arguments = self.real, invocation.arguments
+        if isinstance(real, Mail):  # It looks at the arguments alone.
+            return real.inspect(invocation)
+        answer = self.tools.peek(invocation.tool, arguments)
+        target = answer.resolved.target
+        if isinstance(real, Files) and target is None:
+            target = str(Root(real.root, real.exclude).resolve(arguments.get("path") or "."))
+        return Inspection(target, answer.resolved.items, before=answer.before)
+
+    def call(self, invocation: Invocation) -> Outcome:
+        return self.tools.call(invocation.tool, invocation.arguments, invocation.key)
+
+
+@contextmanager
+def tools(played: Tools) -> Iterator[None]:
+    chosen = Connectors.chosen
+
+    def choose(connectors: Connectors) -> tuple[str, Connector]:
+        kind, real = chosen(connectors)
+        return kind, real if kind == "agent" else Played(real=real, tools=played)
+
+    with patch.object(Connectors, "chosen", choose), patch.object(Facts, "compute", played.facts):
+        yield
+
+
+@contextmanager
+def model(script: Sequence[Turn]) -> Iterator[None]:
+    """Each request to a `SCRIPTED` model gets the next turn, whichever agent makes it."""
+    turns = iter(script)
+
+    def send(*_: object) -> httpx2.Response:
+        if (turn := next(turns, None)) is None:
+            raise ProviderError("The script has no more turns.", transient=False)
+        return httpx2.Response(200, content=values.dump({"choices": [{"message": _message(turn)}]}))
+
+    with patch("agents.providers.openai.send", send):
+        yield
+
+
+def _message(turn: Turn) -> Json:
+    if isinstance(turn, str):
+        return {"content": turn}
+    functions = ({"name": alias(call.tool), "arguments": call.arguments} for call in turn)
+    return {"tool_calls": [{"function": function} for function in functions]}
