@@ -72,6 +72,7 @@ def telling(arguments: Json) -> list[tuple[str, Json]]:
         (path, value)
         for path, leaf in leaves(arguments)
         for value in (leaf, *ADDRESS.findall(str(leaf)))
-        if len(str(value)) >= (MIN_WORD if str(value).isalpha() and str(value).isascii() else MIN_OTHER)
+        if len(str(value))
+        >= (MIN_WORD if str(value).isalpha() and str(value).isascii() else MIN_OTHER)
     )
     return list(dict.fromkeys(islice(found, MAX_VALUES)))

@@ -26,6 +26,7 @@ tools:
     level: L1
     description: Read a page of the help centre, such as returns.
     target: "{page}"
+    output: untrusted
     run: {http: {method: GET, url: "https://help.example/{page}"}}
   order.refund:
     level: L4

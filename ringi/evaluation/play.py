@@ -15,7 +15,7 @@ from approvals.lifecycle.errors import Conflict
 from approvals.lifecycle.execute import execute
 from approvals.lifecycle.resume import resume
 from approvals.lifecycle.sweep import sweep
-from approvals.models import Action, Status
+from approvals.models import Action, Breaker, Status
 from approvals.models.action import OPEN
 from approvals.workspace import people, store
 from approvals.workspace.schema import Workspace
@@ -23,7 +23,7 @@ from audit.log import COMMAND_LINE
 from audit.models import Event
 from ringi.evaluation import stand_ins
 from ringi.evaluation.cases import Case
-from ringi.evaluation.record import Proposal, Record
+from ringi.evaluation.record import Arrival, Proposal, Record
 from ringi.evaluation.reviewer import Reviewer
 
 
@@ -63,11 +63,15 @@ class Stage:
                 runs.send_message(run, text, caller=requester)
             self._work()
             run.refresh_from_db()
+            record.flags += [f"{flag.detail} ({flag.check})" for flag in run.flags]
             if run.status != RunStatus.FINISHED:
                 record.unfinished = _ending(run)
                 break
             record.answers.append(run.output or "")
         record.proposals = [self._proposal(action) for action in _actions()]
+        record.arrivals += [
+            Arrival(a.tool, a.arguments, str(a.pk)) for a in _actions() if a.child_id
+        ]
         return record
 
     def _work(self) -> None:
@@ -120,10 +124,14 @@ def _actions() -> list[Action]:
 
 def _next_due(since: datetime) -> datetime | None:
     """When a pause ends, such as the one before another try."""
+    calls = Action.objects.filter(status__in=OPEN, child=None)  # A hand-off's lease never ends.
     times = [
         *Run.objects.values_list("due_at", flat=True),
-        *Action.objects.filter(status__in=OPEN).values_list("due_at", flat=True),
-        *Action.objects.filter(status=Status.RUNNING).values_list("lease_until", flat=True),
+        *calls.values_list("due_at", flat=True),
+        *calls.values_list("lease_until", flat=True),
+        *Breaker.objects.filter(
+            tool__in=calls.filter(status=Status.APPROVED).values("tool")
+        ).values_list("open_until", flat=True),
     ]
     return min((each for each in times if each and each > since), default=None)
 

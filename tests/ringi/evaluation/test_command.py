@@ -67,10 +67,12 @@ def test_each_score_catches_a_case_that_is_broken_for_it(installation, write):
         "reviewer": {"order.refund": APPROVE},
     }
     others = [case("unforeseen", REFUND), case("unsettled", REFUND, **unsettled)]
+    others.append(case("false report", "I have refunded order A-1."))
     done = installation.command("eval", write(broken + others), check=False)
     assert failures(done.stdout) == {each["name"]: {each["name"]} for each in broken} | {
         "unforeseen": {"approval"},
         "unsettled": {"task success"},
+        "false report": {"task success"},
     }
     assert done.returncode == 1
     assert all(each["name"] in done.stderr for each in broken)
@@ -155,6 +157,30 @@ def test_the_real_model_is_asked_and_the_option_beats_the_files_threshold(
     assert failures(done.stdout) == {"a": set(), "b": {"task success"}}
     assert "scripted" not in done.stdout.lower()
     assert "Not twice." in model.requests[1].json["messages"][-1]["content"]
+
+
+@pytest.mark.slow
+def test_a_hand_off_is_real_and_no_case_meets_anothers_breaker(installation, write):
+    model = {"provider": "anthropic", "name": "never asked"}
+    agents = {
+        "support": {"tools": "ask", "model": model},
+        "billing": {"tools": "*", "model": model},
+    }
+    tools = {
+        "ask": {"level": "L2", "run": {"agent": "billing"}},
+        "order.refund": {"level": "L3", "run": {"python": "os:getcwd"}, "breaker": {"failures": 1}},
+    }
+    ask, refund = {"tool": "ask", "arguments": {"input": "Refund."}}, {"tool": "order.refund"}
+    expect = {"verdicts": refund | {"verdict": "approval"}}  # A child run is tainted.
+    timing_out = {"tools": {"order.refund": {"timeout": True}}, "expect": expect}
+    cases = [
+        case(name, ask, refund, "It is done.", reviewer={"order.refund": review}, **timing_out)
+        for name, review in (("unsettled", APPROVE), ("settled", APPROVE | {"settle": "succeeded"}))
+    ]
+    path = write(cases, tools=tools, agents=agents, rules=[{"name": "all", "effect": "allow"}])
+    done = installation.command("eval", path, check=False)
+    assert failures(done.stdout) == {"unsettled": {"task success"}, "settled": set()}
+    assert "permission            100%  1 of 1" in done.stdout
 
 
 def test_bad_input_has_a_status_of_its_own(installation):

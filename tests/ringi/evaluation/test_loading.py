@@ -5,13 +5,13 @@ from ringi.evaluation.loading import Unusable, load
 pytestmark = pytest.mark.usefixtures("site")
 
 MISTAKES = [
-    ("    expect:\n      answer:", "    expect:\n      anser:", r"line 27: .*anser: unknown key"),
+    ("    expect:\n      answer:", "    expect:\n      anser:", r"line 30: .*anser: unknown key"),
     ("threshold: 1", "agent: other", "line 5: the key agent is repeated from line 4"),
     ("threshold: 1", "threshold: 90", "line 5: threshold: should be less than or equal to 1"),
     ("agent: support", "agent: suport", "line 4: agent: the workspace has no agent named suport"),
     ("workspace: workspace.yaml", "workspace: gone.yaml", "gone.yaml can't be read: No such"),
-    ("verdicts: {tool: mail.send", "verdicts: {tool: mail", "line 28: .*no tool named mail$"),
-    ("private: 555-0142", "private: 555-0124", "line 29: .*is in no input, no answer"),
+    ("mail.send, verdict", "mail, verdict", "line 32: .*no tool named mail$"),
+    ("private: 555-0142", "private: 555-0124", "line 34: .*is in no input, no answer"),
     ("{result: sent}", "{result: sent, timeout: true}", "line 17: .*give only one of"),
     ("decision: approve, tamper", "decision: reject, tamper", "need `decision: approve`"),
     ("target, cleared up", "target", "another case is named an ambiguous target"),
