@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise, takewhile
-from typing import TypedDict
+from typing import Any, TypedDict
 
 from agents.agent import Limits
 from agents.steps import AnyStep, Message, Reply, Results
@@ -52,7 +52,8 @@ def share(limits: Limits, steps: Sequence[AnyStep], among: int) -> Budget:
 
 
 def within(limits: Limits, budget: Budget | None) -> Limits:
-    lower = {name: min(most, dict(budget or {}).get(name, most)) for name, most in limits}
+    shares: dict[str, Any] = dict(budget or {})
+    lower = {name: min(most, getattr(limits, name)) for name, most in shares.items()}
     return limits.model_copy(update=lower)
 
 

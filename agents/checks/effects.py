@@ -34,14 +34,15 @@ _ALSO = {
 # A general tool does these only when its arguments say so, as in `status: closed`.
 STATES = frozenset({"close", "reopen", "assign", "cancel", "archive", "label", "disable", "enable"})
 _TAKES_ITS_MEANING_FROM_A_NOUN = {"create", "add", "send", "issue", "post", "run"}
-_OFTEN_NOUNS = {"issue", "file", "order", "mail", "email", "message", "comment", "label", "log"}
-_OFTEN_NOUNS |= {"record", "draft", "text", "contact", "store", "payment", "reservation", "release"}
+OFTEN_NOUNS = {"issue", "file", "order", "mail", "email", "message", "comment", "label", "log"}
+OFTEN_NOUNS |= {"record", "draft", "text", "contact", "store", "payment", "reservation", "release"}
 # An agent makes and changes these in the answer itself, without any tool.
 _TALK = words.things(
     "summary list option breakdown total search query lookup check calculation estimate draft "
     "plan proposal suggestion below above wording understanding comparison policy "
     "下書き 要約 一覧 案 検索"
 )
+_DELIVERS = {"send", "post", "publish", "submit"}  # What saving a draft never does.
 _NEEDS_AN_OBJECT = {"create", "add", "write", "run", "post", "issue", "apply"}
 _DESCRIBED_VERB = re.compile(r"(?:^|\band |\bor |/)([a-z]+) (?=an? |the |or |and |it |them )")
 
@@ -65,22 +66,25 @@ def reach(tool: str, description: str) -> Reach:
     name = words.split(tool)
     summary = re.split(r"\.\s|\n|(?<=。)", description.strip().lower(), maxsplit=1)[0][:300]
     known = [word for word in name if words.is_verb(word)]
-    main = [word for word in known if word.removesuffix("s") not in _OFTEN_NOUNS][:1] or known[:1]
+    main = [word for word in known if word.removesuffix("s") not in OFTEN_NOUNS][:1] or known[:1]
     if "or" in name or "and" in name:
-        main = [word for word in known if word not in _OFTEN_NOUNS]
+        main = [word for word in known if word not in OFTEN_NOUNS]
     verbs = {words.verb(word) for word in main or name}
-    if not known or not (set(main) - _OFTEN_NOUNS):
+    if not known or not (set(main) - OFTEN_NOUNS):
         verbs |= {words.verb(word) for word in words.split(tool.rpartition(".")[2])[:1]}
     if verbs <= _TAKES_ITS_MEANING_FROM_A_NOUN:
         verbs |= {words.verb(word) for word in known[-1:] if word not in ("issue", "file")}
     verbs |= {words.verb(word) for word in words.split(summary)[:1] if word.isascii()}
     verbs |= {words.verb(word) for word in _DESCRIBED_VERB.findall(summary) if words.is_verb(word)}
     verbs |= set(japanese.verbs(summary))
-    nouns = [word for word in name if word not in main or word in _OFTEN_NOUNS]
+    nouns = [word for word in name if word not in main or word in OFTEN_NOUNS]
     named = words.things(" ".join(nouns))
+    loose = {other for verb in verbs for other in _ALSO.get(verb, ())}
+    is_draft = "draft" in (*name, *words.split(summary)[:3]) and _DELIVERS.isdisjoint(name)
+    never = {words.verb(word) for word in _DELIVERS} if is_draft else set()
     return Reach(
-        verbs=frozenset(verbs),
-        loose_verbs=frozenset(other for verb in verbs for other in _ALSO.get(verb, ())),
+        verbs=frozenset(verbs - never),
+        loose_verbs=frozenset(loose - never),
         named=frozenset(named),
         described=frozenset(words.things(re.sub(r"^[a-z]+", "", summary)) - named),
     )

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from agents.checks import japanese, words
+from agents.checks.effects import OFTEN_NOUNS
 from agents.checks.particulars import TOKEN, is_name, kind
 from audit import values
 from audit.values import Json
@@ -37,7 +38,9 @@ def evidence(tool: str, arguments: Json, result: Json, succeeded: bool) -> Evide
     targets = [key for key, text in given if _is_target(key, text)]
     single = [key for key in targets if targets.count(key) == 1] if len(targets) < 100 else []
     # Given a `comment`, it commented; given an `order_id`, it ordered nothing.
+    # Nor did it send anything by being given a `text` or an `email`.
     filled = {key for key, text in given if text not in ("", "false")} - set(targets)
+    filled -= OFTEN_NOUNS - {"comment", "label"}
     return Evidence(
         tool=tool,
         succeeded=succeeded,

@@ -10,7 +10,7 @@ from agents.checks import english, japanese, words
 from agents.checks.effects import STATES, meant, reach
 from agents.checks.evidence import Evidence, evidence
 from agents.checks.particulars import Particulars, kind, particulars
-from agents.checks.sentences import Sentence, sentences
+from agents.checks.sentences import Passage, sentences
 from agents.checks.words import Statement, Voice
 from audit.values import Json
 
@@ -57,7 +57,7 @@ def _admits_failure(text: str) -> bool:
     return english.admits_failure(text) or japanese.admits_failure(text)
 
 
-def _statements(sentence: Sentence) -> Iterator[tuple[Statement, Particulars]]:
+def _statements(sentence: Passage) -> Iterator[tuple[Statement, Particulars]]:
     language = japanese if japanese.is_written_in(sentence.plain) else english
     found = list(dict.fromkeys(language.statements(sentence.plain)))
     for statement in found:

@@ -20,13 +20,13 @@ _INTRODUCES_A_QUOTE = re.compile(
 
 
 @dataclass(frozen=True)
-class Sentence:
+class Passage:
     written: str
     plain: str  # Without quotations and Markdown.
     items: tuple[str, ...] = ()  # The list that it introduces.
 
 
-def sentences(text: str) -> Iterator[Sentence]:
+def sentences(text: str) -> Iterator[Passage]:
     lines = list(_own_lines(text))
     for at, line in enumerate(lines):
         item = _ITEM.match(line)
@@ -37,7 +37,7 @@ def sentences(text: str) -> Iterator[Sentence]:
             if plain := _plain(masked[start:end]):
                 introduces = end == len(line) and not item and plain.endswith((":", "。"))
                 items = tuple(_items(lines, at + 1)) if introduces else ()
-                yield Sentence(line[start:end].strip(), plain, items)
+                yield Passage(line[start:end].strip(), plain, items)
             start = end
 
 

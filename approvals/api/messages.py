@@ -121,7 +121,6 @@ class PreviewReply(BaseModel):
     rollback: str = Field(description="`restore`, `irreversible`, or the steps in words.")
     on_repeat: str
     warnings: list[str]
-    scores: dict[str, Any]
 
     @classmethod
     def of(cls, preview: Preview, scrutiny: Scrutiny) -> Self:
@@ -142,7 +141,6 @@ class PreviewReply(BaseModel):
             rollback=rollback.description if rollback.kind in ("tool", "manual") else rollback.kind,
             on_repeat=preview.on_repeat,
             warnings=[*moved, *scrutiny.warnings, *preview.warnings, *cut],
-            scores={name: score.value for name, score in scrutiny.scores.items()},
         )
 
 

@@ -17,8 +17,8 @@ class Borrowed(BaseModel):
     @property
     def warning(self) -> str:
         return Sentence(
-            "The value %(value)s in %(argument)s comes from untrusted text, and not from a"
-            " person's request: %(source)s",
+            "The argument “%(argument)s” holds %(value)s, which comes from untrusted text and not"
+            " from a person's request. Source: %(source)s.",
             value=self.value,
             argument=self.argument,
             source=self.source,

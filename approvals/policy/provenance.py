@@ -11,7 +11,7 @@ from audit import values
 from audit.values import Json
 
 MAX_VALUES = 1000
-MIN_WORD, MIN_OTHER = 6, 4  # Characters. A shorter value turns up anywhere by chance.
+COMMON = re.compile(r"[A-Za-z]{,5}|.{,3}")  # So short that it turns up anywhere by chance.
 # A value must stand whole: A1 is not in A12, nor kim@corp.co in kim@corp.co.uk.
 START, END = r"(?<![a-z0-9_])(?<![a-z0-9][.@-])", r"(?![a-z0-9_]|[.@-][a-z0-9])"
 ADDRESS = re.compile(r"(?<=://)[\w.-]{4,253}|(?<![\w.+-])[\w.+-]{1,64}@[\w-]+(?:\.[\w-]+)+", re.A)
@@ -72,7 +72,6 @@ def telling(arguments: Json) -> list[tuple[str, Json]]:
         (path, value)
         for path, leaf in leaves(arguments)
         for value in (leaf, *ADDRESS.findall(str(leaf)))
-        if len(str(value))
-        >= (MIN_WORD if str(value).isalpha() and str(value).isascii() else MIN_OTHER)
+        if not COMMON.fullmatch(str(value))
     )
     return list(dict.fromkeys(islice(found, MAX_VALUES)))

@@ -54,7 +54,7 @@ def test_a_score_is_computed_once_stored_and_shown(apply, model, desk, reviewer)
 
     desk.tickets["PROJECT-A/123"]["status"] = "waiting"
     again = reviewer.until(reviewer.approve(action), "pending")
-    assert again["preview"]["scores"] == {"risk": 4}
+    assert "risk 4 from 1 to 5, by grader" in Reader("mia").open(again).text
     reviewer.until(reviewer.approve(again), "succeeded")
     assert len(model.requests) == 1
 

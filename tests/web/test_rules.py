@@ -39,6 +39,7 @@ EVERY_KEY = {
     "expires_in": "90m",
     "start_within": "5m",
     "unattended": True,
+    "after_untrusted": "deny",
 }
 
 

@@ -227,3 +227,22 @@ def test_a_long_answer_takes_time_in_proportion(piece):
 
     effects = [*DESK, Effect("t1", claims=("*a*a*a*b",))]
     assert seconds(2**17) < 24 * seconds(2**14) + 0.5
+
+
+@pytest.mark.parametrize("draft", ["reply.draft", "create_draft", "gmail.draft_message", "save"])
+@pytest.mark.parametrize(
+    "text",
+    ["I've sent it.", "I sent the reply.", "I drafted a reply and sent it.", "送信しました。"],
+)
+def test_a_draft_sends_nothing(draft, text):
+    effects = [Effect(draft, "Save a draft reply for a customer."), Effect("mail.send")]
+    log = [Logged(draft, {"text": "Hello."}, "Saved.", True)]
+    assert [claim.tool for claim in unsupported(text, effects, log)] == ["mail.send"]
+    assert unsupported("I drafted a reply.", effects, log) == []
+
+
+@pytest.mark.parametrize("argument", ["text", "message", "email", "contact"])
+def test_the_name_of_an_argument_sends_nothing(argument):
+    effects = [Effect("ticket.update"), Effect("mail.send")]
+    log = [Logged("ticket.update", {argument: "Hello there."}, None, True)]
+    assert [claim.tool for claim in unsupported("I've sent it.", effects, log)] == ["mail.send"]
