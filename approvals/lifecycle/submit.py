@@ -2,6 +2,7 @@
 
 import uuid
 from dataclasses import dataclass, replace
+from datetime import timedelta
 from typing import Any
 
 from django.db import IntegrityError, transaction
@@ -23,6 +24,8 @@ from approvals.workspace.store import Saved
 from audit import log, values
 from audit.sentences import Sentence
 
+FRESH = timedelta(minutes=5)  # For so long, a read that nobody collected still answers a retry.
+
 
 @dataclass(frozen=True)
 class Submission:
@@ -31,6 +34,10 @@ class Submission:
     run_key: str = ""
     stated_reason: str = ""
     context: str = ""
+    attaches: bool = False  # For doors without keys: see `collect`.
+
+    def retry_key(self) -> str:
+        return values.fingerprint([self.request.agent, self.content_hash()]) * self.attaches
 
     def content_hash(self) -> str:
         request = self.request
@@ -42,7 +49,7 @@ class Submission:
 
 def submit(submission: Submission) -> tuple[Action, bool]:
     """An outside agent's action, whatever its verdict, and whether it is new."""
-    if earlier := _earlier(submission):
+    if earlier := _earlier(submission) or _uncollected(submission):
         return earlier, False
     saved = store.current()
     name = submission.request.agent
@@ -52,6 +59,7 @@ def submit(submission: Submission) -> tuple[Action, bool]:
     action = Action(
         idempotency_key=submission.idempotency_key,
         request_hash=submission.content_hash(),
+        retry_key=submission.retry_key(),
         stated_reason=judgement.mask.text(submission.stated_reason),
         context=judgement.mask.text(submission.context),
     )
@@ -64,7 +72,7 @@ def submit(submission: Submission) -> tuple[Action, bool]:
             create(action, judgement, saved)
             transitions.follow(action.run)
     except IntegrityError:
-        if earlier := _earlier(submission):  # The same key, sent twice at once.
+        if earlier := _earlier(submission) or _uncollected(submission):  # Sent twice at once.
             return earlier, False
         raise
     return action, True
@@ -125,6 +133,23 @@ def _earlier(submission: Submission) -> Action | None:
     if action and action.request_hash != submission.content_hash():
         raise Conflict(Sentence("This idempotency_key was already used for a different request."))
     return action
+
+
+def _uncollected(submission: Submission) -> Action | None:
+    if not submission.attaches:
+        return None
+    keyed = Action.objects.select_related("run").exclude(retry_key="")
+    action = keyed.filter(retry_key=submission.retry_key()).first()
+    is_old = action and action.is_final and action.changed_at < timezone.now() - FRESH
+    if action and is_old and not action.changes_things:
+        collect(action)
+        return None
+    return action
+
+
+def collect(action: Action) -> None:
+    """The agent has been told how it ended, or has claimed it. Its next such call is a new one."""
+    Action.objects.filter(pk=action.pk).update(retry_key="")
 
 
 def _joins(submission: Submission) -> dict[str, Any]:

@@ -148,6 +148,7 @@ class Migration(migrations.Migration):
                 ("is_server_run", models.BooleanField(default=False)),
                 ("idempotency_key", models.TextField(blank=True)),
                 ("request_hash", models.TextField(blank=True)),
+                ("retry_key", models.TextField(blank=True)),
                 ("declared", audit.fields.ExactJSONField(default=dict)),
                 ("stated_reason", models.TextField(blank=True)),
                 ("context", models.TextField(blank=True)),
@@ -661,6 +662,14 @@ class Migration(migrations.Migration):
                 models.F("idempotency_key"),
                 condition=models.Q(("idempotency_key", ""), _negated=True),
                 name="action_key",
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="action",
+            constraint=models.UniqueConstraint(
+                models.F("retry_key"),
+                condition=models.Q(("retry_key", ""), _negated=True),
+                name="retry_key",
             ),
         ),
         migrations.AddConstraint(

@@ -131,6 +131,7 @@ class Action(Proposal):
 
     idempotency_key = models.TextField(blank=True)
     request_hash = models.TextField(blank=True)
+    retry_key = models.TextField(blank=True)  # Set while an identical request would attach to it.
     declared = ExactJSONField(default=dict)
     stated_reason = models.TextField(blank=True)
     context = models.TextField(blank=True)
@@ -172,6 +173,7 @@ class Action(Proposal):
             models.UniqueConstraint(
                 "agent", "idempotency_key", name="action_key", condition=~Q(idempotency_key="")
             ),
+            models.UniqueConstraint("retry_key", name="retry_key", condition=~Q(retry_key="")),
             models.UniqueConstraint(
                 "run", "step", "position", name="one_action_a_call", condition=Q(step__isnull=False)
             ),
