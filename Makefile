@@ -38,6 +38,6 @@ $(BIN)/uv:
 	$(BIN)/uv pip install $(INSTALL) --editable .
 	@touch $@
 
-.venv/.dev: pyproject.toml constraints.txt | $(BIN)/uv
-	$(BIN)/uv pip install $(INSTALL) --editable '.[dev]'
+.venv/.dev: pyproject.toml client/pyproject.toml constraints.txt | $(BIN)/uv
+	$(BIN)/uv pip install $(INSTALL) --editable '.[dev]' --editable client
 	@touch $@

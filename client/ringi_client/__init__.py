@@ -1,0 +1,1 @@
+"""Put an agent's tools behind Ringi."""
