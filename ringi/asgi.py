@@ -8,8 +8,9 @@ from a2wsgi import WSGIMiddleware
 from django.conf import settings
 from django.core.wsgi import get_wsgi_application
 
-from approvals.api import waiting
+from approvals.api import hooks, waiting
 from approvals.api.protocol import problem
+from audit import values
 from ringi.watcher import Watcher
 
 Scope = dict[str, Any]
@@ -30,6 +31,12 @@ class Response:
     def problem(cls, status: int, detail: str) -> "Response":
         return cls(status, [PROBLEM], problem(status, detail).content)
 
+    def as_denial(self) -> "Response":
+        """Claude Code would go ahead with the call after an error."""
+        why = values.load(self.body)["detail"] if PROBLEM in self.headers else self.status
+        body = values.dump(hooks.decision("deny", f"Ringi could not allow this: {why}"))
+        return Response(200, [(b"content-type", b"application/json")], body.encode())
+
     def pop_header(self, name: str) -> str | None:
         found = [header for header in self.headers if header[0] == name.lower().encode()]
         self.headers = [header for header in self.headers if header not in found]
@@ -44,6 +51,8 @@ class Application:
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if (response := await self._answer(scope, receive)) is None:
             return
+        if scope["path"].rstrip("/") == hooks.PATH and response.status != 200:
+            response = response.as_denial()
         await send(
             {"type": "http.response.start", "status": response.status, "headers": response.headers}
         )
@@ -79,6 +88,8 @@ class Application:
         if mark := response.pop_header(waiting.HEADER):
             seconds, id, path = mark.split()
             await self.watcher.wait(id, float(seconds))
+            if path == hooks.PATH:
+                return await self._ask_django(scope | {"query_string": b""}, body)
             again = scope | {"method": "GET", "path": path, "query_string": b""}
             if (latest := await self._ask_django(again, b"")).status == 200:
                 return Response(response.status, latest.headers, latest.body)

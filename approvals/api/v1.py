@@ -12,7 +12,7 @@ from django.http import HttpRequest, HttpResponse
 from ninja import NinjaAPI
 from ninja.errors import AuthenticationError, HttpError, ValidationError
 
-from approvals.api import actions, runs
+from approvals.api import actions, hooks, runs
 from approvals.api.protocol import ExactParser, TokenAuth, problem
 from approvals.lifecycle.errors import Conflict, NotYours, Refused
 from audit.values import BadValue
@@ -31,6 +31,7 @@ logger = logging.getLogger(__name__)
 api = NinjaAPI(title="Ringi", version="1", auth=TokenAuth(), parser=ExactParser(), docs_url=None)
 api.add_router("actions", actions.router)
 api.add_router("runs", runs.router)
+api.add_router("hooks", hooks.router)
 
 
 def _refuse_unknown_parameters(run: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:

@@ -30,13 +30,16 @@ def _is_ready(action: Action) -> bool:
     return action.status not in (Status.PENDING, Status.RUNNING)
 
 
-def mark(response: HttpResponse, subject: Action | Run, seconds: float) -> HttpResponse:
+def mark(
+    response: HttpResponse, subject: Action | Run, seconds: float, own: str = ""
+) -> HttpResponse:
+    """Given `own`, the request's own path, the request is repeated in place of a GET."""
     if isinstance(subject, Action):
         path, is_ready = f"/api/v1/actions/{subject.pk}", _is_ready(subject)
     else:
         path, is_ready = f"/api/v1/runs/{subject.pk}", subject.status != RunStatus.RUNNING
     if seconds and not is_ready:
-        response[HEADER] = f"{seconds} {subject.pk} {path}"
+        response[HEADER] = f"{seconds} {subject.pk} {own or path}"
     return response
 
 

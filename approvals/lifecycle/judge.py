@@ -146,12 +146,12 @@ def _previewed(tool: Tool, call: Call, read: Reading, verdict: Verdict) -> Judge
     judgement = Judgement(
         read.request, verdict, tool.secret, call, read.material, shown, scrutiny=read.scrutiny
     )
-    if read.found is None:
+    if (found := tool.diff.of(call.arguments) if tool.diff else read.found) is None:
         return judgement
-    shown = preview.with_inspection(shown, tool, read.found, judgement.mask)
+    shown = preview.with_inspection(shown, tool, found, judgement.mask)
     if verdict.effect == Effect.DENY:  # Or a denied agent could fill the disk with snapshots.
         return replace(judgement, preview=shown)
-    shown, exhibits = preview.with_exhibits(shown, read.found, read.since, judgement.mask)
+    shown, exhibits = preview.with_exhibits(shown, found, read.since, judgement.mask)
     return replace(judgement, preview=shown, state=read.state, exhibits=exhibits)
 
 

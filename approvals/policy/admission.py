@@ -3,11 +3,12 @@
 import itertools
 import math
 import re
+from dataclasses import replace
 from decimal import Decimal
 
 from agents.agent import Agent
 from agents.definitions import Level
-from approvals.policy import patterns, schemas, templates
+from approvals.policy import patterns, schemas, shell, templates
 from approvals.policy.call import Call, Request, Resolved, Signature, Source, Target, listed
 from approvals.policy.denial import Denied
 from audit import values
@@ -81,7 +82,7 @@ def resolve(request: Request, tool: Signature) -> Call:
     items, items_source = _items(tool, arguments, target, source, request.declared.estimated_items)
     if resolved.items is not None:
         items, items_source = resolved.items, "server"
-    return Call(
+    call = Call(
         agent=request.agent,
         tool=request.tool,
         level=tool.level,
@@ -95,6 +96,15 @@ def resolve(request: Request, tool: Signature) -> Call:
         is_undo=request.undoes is not None,
         has_outbound=bool(tool.outbound),
     )
+    if call.tool in shell.TOOLS and isinstance(command := arguments.get("command"), str):
+        return replace(call, parts=tuple(_part(call, tool, each) for each in shell.parts(command)))
+    return call
+
+
+def _part(call: Call, tool: Signature, command: str) -> Call:
+    arguments = call.arguments | {"command": command}
+    target = _build(tool.target, arguments) if tool.target else call.target
+    return replace(call, arguments=arguments, target=target)
 
 
 def _target(

@@ -76,6 +76,7 @@ class Call:
     items_source: Source = "server"
     is_undo: bool = False
     has_outbound: bool = False
+    parts: tuple["Call", ...] = ()  # For a shell: the same call with each command that it chains.
 
     @property
     def targets(self) -> list[str]:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 
 from approvals.policy.call import Call
-from approvals.policy.conditions import Condition
+from approvals.policy.conditions import Condition, all_hold, negate
 from approvals.policy.material import NO_MATERIAL, Material
 from approvals.policy.quorum import Requirement
 from approvals.policy.rules import Effect, Rule
@@ -39,10 +39,10 @@ def decide(
     targets: list[str | None] = [*dict.fromkeys(call.targets)] or [None]
     covered: set[str | None] = set()
     for rule in rules:
-        applies = rule.applies(call, material, now)
+        applies = (_to_chain if call.parts else Rule.applies)(rule, call, material, now)
         if applies is False or (applies is None and rule.effect == Effect.ALLOW):
             continue
-        if reached := [target for target in targets if rule.reaches(target)]:
+        if reached := [target for target in targets if call.parts or rule.reaches(target)]:
             matched[rule.name] = rule
             if not applies:
                 doubtful.add(rule.name)
@@ -75,6 +75,19 @@ def decide(
         return Verdict(Effect.APPROVAL, reason, tuple(matching), limit)
     reason = Sentence("Allowed by %(rules)s.", rules=_named(matching))
     return Verdict(Effect.ALLOW, reason, tuple(matching), limit)
+
+
+def _to_chain(rule: Rule, call: Call, material: Material, now: datetime) -> bool | None:
+    """A rule must fit every command of a chain to allow it, and only one to hold or deny it."""
+    if not rule.covers(call.agent, call.tool, call.level, call.environment):
+        return False
+    combine = all if rule.effect == Effect.ALLOW else any
+    fits = [
+        (combine(map(rule.reaches, each.targets)) if each.targets else rule.reaches(None))
+        and rule.applies(each, material, now)
+        for each in (call, *call.parts)
+    ]
+    return all_hold(fits) if rule.effect == Effect.ALLOW else negate(all_hold(map(negate, fits)))
 
 
 def denial_whatever_the_facts(

@@ -24,6 +24,7 @@ from approvals.tools.grading import Scale
 from approvals.tools.hand_off import HandOff
 from approvals.tools.http import Http
 from approvals.tools.mail import Mail
+from approvals.tools.own_diff import OwnDiff
 from approvals.tools.python import Python
 from approvals.tools.sql import Sql
 from audit import values
@@ -82,6 +83,7 @@ class Tool(Signature):
     read: Reference | None = None
     facts: Facts | None = None
     changes: TextOrList | None = None
+    diff: OwnDiff | None = None
     show: OneOrMore[Text] = ()
     secret: OneOrMore[Text] = ()
     rollback: TextOrReference = "irreversible"
@@ -122,6 +124,8 @@ class Tool(Signature):
             raise ValueError("a tool that sends mail must be L3 or L4, and can't be `idempotent`")
         if self.hands_off_to and (self.idempotent or self.rollback == "restore"):
             raise ValueError("a hand-off can't be `idempotent`, or restored")
+        if self.diff and self.inspects:
+            raise ValueError("this connector makes its own `diff`")
         if self.show and not self.read:
             raise ValueError("`show` needs `read`")
         if exposed := set(self.secret) & set(templates.names(self.target or "")):

@@ -50,6 +50,7 @@ TOOL = {"level": "L2", "timeout": "30s", "idempotent": "no", "rollback": "irreve
 AGENT = {"max_level": "L2"} | dict.fromkeys(
     ["steps", "seconds", "call_seconds", "tokens", "repeats"], 5
 )
+HOOK = {"session_id": "s", "tool_name": "look", "tool_use_id": "1"}
 RECORD = "/admin/track-records/steps?agent=support&tool=mail.send"
 
 # The browser opens each GET here, as the first of nobody, the reviewer and the admin who may.
@@ -157,6 +158,7 @@ OTHERS = [
     post("/api/v1/actions/{claimed}/outcome", "401 200* 404 404 403 409", status="succeeded"),
     post("/api/v1/actions/{pending}/cancel", "401 200* 404 200* 403 200*"),
     post("/api/v1/actions/{done}/undo", "401 403 404 201* 403 201*"),
+    post("/api/v1/hooks/claude-code", "401 200* 403 403 403 403", **HOOK),  # Before the ASGI layer.
     post("/api/v1/runs", "401 201* 201* 201* 403 201*", agent="support", input="Hi"),
     get("/api/v1/runs/{run}", "401 200 404 200 200 200"),
     post("/api/v1/runs/{run}/messages", "401 200* 404 200* 403 200*", input="Hi"),

@@ -1,0 +1,175 @@
+"""Claude Code's hook protocol.
+
+Claude Code goes ahead after any status but 2xx, so the ASGI layer turns each of those into `deny`.
+"""
+
+from pathlib import PurePosixPath, PureWindowsPath
+from typing import Any
+
+from django.http import HttpRequest, HttpResponse
+from ninja import Router
+from ninja.errors import HttpError, ValidationError
+from pydantic import BaseModel
+from pydantic import ValidationError as Misfit
+
+from approvals.api import waiting
+from approvals.api.messages import Key
+from approvals.api.protocol import agent_of
+from approvals.lifecycle import claim, outcomes, reports, submit
+from approvals.models import Action, Status
+from approvals.policy.call import Request
+from approvals.workspace import store
+from audit import values
+from audit.values import Json
+
+PATH = "/api/v1/hooks/claude-code"
+PATH_ARGUMENTS = ("file_path", "notebook_path", "path")
+HELD = (
+    "Not run yet: it is waiting for a person's approval in Ringi (action {id}). Try again later"
+    " with exactly the same input, which will not ask twice. Don't do it in another way."
+)
+router = Router(tags=["hooks"])
+
+
+class Event(BaseModel):
+    """Claude Code sends more fields with each release, so unknown ones are let pass."""
+
+    hook_event_name: str = "PreToolUse"
+    session_id: Key
+    cwd: str = ""
+    tool_name: Key | None = None
+    tool_input: dict[str, Any] = {}
+    tool_use_id: Key | None = None
+    tool_response: Any = None
+    error: Any = None
+    is_interrupt: bool | None = None
+    last_assistant_message: str | None = None
+    stop_hook_active: bool = False
+
+
+def decision(verdict: str, reason: str, **more: Json) -> Json:
+    output = {"permissionDecision": verdict, "permissionDecisionReason": reason} | more
+    return {"hookSpecificOutput": {"hookEventName": "PreToolUse"} | output}
+
+
+def _reply(content: Json) -> HttpResponse:
+    headers = {"Cache-Control": "no-store"}
+    return HttpResponse(values.dump(content), "application/json", headers=headers)
+
+
+@router.post(
+    "/claude-code",
+    response=dict[str, Any],
+    openapi_extra={
+        "requestBody": {"content": {"application/json": {"schema": Event.model_json_schema()}}}
+    },
+)
+def claude_code(request: HttpRequest, wait: waiting.Wait = 0) -> HttpResponse:
+    """Judge a call, record its outcome, or check an answer. Every error is 200 with `deny`."""
+    agent, event = agent_of(request).name, _read(request.body)
+    match event.hook_event_name:
+        case "PreToolUse":
+            return _judge(agent, event, wait)
+        case "PostToolUse":
+            _record(agent, event, Status.SUCCEEDED, event.tool_response)
+        case "PostToolUseFailure":
+            status = Status.UNKNOWN if event.is_interrupt else Status.FAILED
+            _record(agent, event, status, event.error)
+        case "Stop":
+            return _reply(_check(agent, event))
+        case name:
+            raise HttpError(422, f"Ringi takes no {name[:80]} event.")
+    return _reply({})
+
+
+def _read(body: bytes) -> Event:
+    """A call must be exact. A tool's output is mended, as it has already happened."""
+    try:
+        event = Event.model_validate(values.coerce(values.load(body)))
+        if event.hook_event_name == "PreToolUse":
+            values.parse(body)
+    except Misfit as error:
+        faults = [{**each, "loc": ("body", "", *each["loc"])} for each in error.errors()]
+        raise ValidationError(faults) from None
+    except (ValueError, RecursionError) as error:
+        raise HttpError(400, f"The body can't be read as JSON: {error}.") from None
+    return event
+
+
+def _in_full(path: str, cwd: str) -> str:
+    """Absolute and with slashes, so that a rule's `*/.env` fits however it was written."""
+    is_windows = any(PureWindowsPath(each).drive and each[0] != "/" for each in (path, cwd))
+    if is_windows:
+        return PureWindowsPath(cwd, path).as_posix()
+    return PurePosixPath("" if path.startswith("~") else cwd, path).as_posix()
+
+
+def _claimed(agent: str, event: Event) -> Action | None:
+    """By the claim's key, as the call that gets to run may be a retry under another id."""
+    of_session = Action.objects.filter(run__agent=agent, run__key=event.session_id)
+    return of_session.filter(claim_key=event.tool_use_id).first()
+
+
+def _judge(agent: str, event: Event, wait: float) -> HttpResponse:
+    if not (event.tool_name and event.tool_use_id):
+        raise HttpError(422, "A call needs tool_name and tool_use_id.")
+    if (tool := store.current().workspace.tools.get(event.tool_name)) and tool.run:
+        raise HttpError(422, f"{event.tool_name} has `run`, so it is the server's to call.")
+    arguments = {
+        name: _in_full(value, event.cwd)
+        if name in PATH_ARGUMENTS
+        and isinstance(value, str)
+        and not event.tool_name.startswith("mcp__")
+        else value
+        for name, value in event.tool_input.items()
+    }
+    submission = submit.Submission(
+        Request(agent, event.tool_name, arguments),
+        idempotency_key=event.tool_use_id,
+        run_key=event.session_id,
+        attaches=True,
+    )
+    action = _claimed(agent, event) or submit.submit(submission)[0]
+    if action.request_hash != submission.content_hash():
+        raise HttpError(409, "This tool_use_id was already used for a different call.")
+    if action.status == Status.PENDING:
+        return waiting.mark(_reply(decision("deny", HELD.format(id=action.pk))), action, wait, PATH)
+    if action.status == Status.APPROVED:
+        action = claim.claim_as_agent(action, claim_key=event.tool_use_id)
+        submit.collect(action)
+        return _reply(_allowed(action, arguments))
+    submit.collect(action)
+    if action.status == Status.RUNNING:  # Only the same call, sent twice, can claim it again.
+        action = claim.claim_as_agent(action, claim_key=event.tool_use_id)
+        return _reply(_allowed(action, arguments))
+    return _reply(decision("deny", f"Not run: the action is {action.status}. {action.reason}"))
+
+
+def _allowed(action: Action, proposed: dict[str, Json]) -> Json:
+    if values.same(action.arguments, proposed):
+        return decision("allow", "Allowed by Ringi.")
+    ran = values.dump(action.shown_arguments)
+    who = (
+        "A reviewer edited" if action.revisions.exclude(edited_by="") else "Ringi added defaults to"
+    )
+    context = f"{who} this call. It runs with: {ran}"
+    return decision("allow", context, updatedInput=action.arguments, additionalContext=context)
+
+
+def _record(agent: str, event: Event, status: Status, result: Json) -> None:
+    if not event.tool_use_id or (action := _claimed(agent, event)) is None:
+        raise HttpError(404, "Ringi allowed no call with this tool_use_id.")
+    outcomes.report(action, status, result=result)
+
+
+def _check(agent: str, event: Event) -> Json:
+    definition = store.current().workspace.agents.get(agent)
+    if definition is None or definition.checks.report == "none":
+        return {}
+    flags = reports.check_outside(agent, event.session_id, event.last_assistant_message or "")
+    if not flags:
+        return {}
+    found = " ".join(["Ringi's log doesn't bear this answer out.", *(f.detail for f in flags)])
+    if definition.checks.report == "flag" or event.stop_hook_active:
+        return {"systemMessage": found}
+    return {"decision": "block", "reason": f"{found} Do what is missing, or correct the answer."}

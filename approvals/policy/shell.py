@@ -1,0 +1,21 @@
+"""The commands that one line for a shell may run."""
+
+import re
+
+from approvals.policy.denial import Denied
+from audit.sentences import Sentence
+
+TOOLS = ("Bash", "PowerShell")  # Claude Code's names. Their argument is `command`.
+MAX_PARTS = 2000
+HARMLESS = re.compile(r" (?:2>&1|[12&]?> ?/dev/null)(?=[ ;&|\n]|\Z)")
+# Quotes are not heeded: a cut too many only makes a verdict stricter, and shells differ.
+# A redirection or an expansion stays with what follows it, so that it fits no command's pattern.
+BREAK = re.compile(r"[;&|\n\r`()]|(?=[<>]|\$[{\[])")
+
+
+def parts(command: str) -> list[str]:
+    """Empty if it is plainly one command."""
+    found = list(dict.fromkeys(part.strip() for part in BREAK.split(HARMLESS.sub("", command))))
+    if len(found) > MAX_PARTS:
+        raise Denied(Sentence("The command has more than %(most)s parts.", most=f"{MAX_PARTS:,}"))
+    return [] if found == [command] else [part for part in found if part]
