@@ -3,6 +3,8 @@
 import argparse
 import sys
 
+from ringi_client import _claude_code
+
 
 def main() -> int:
     parser = argparse.ArgumentParser(prog="python -m ringi_client")
@@ -11,6 +13,21 @@ def main() -> int:
     describe = commands.add_parser("describe", help="print a function as a workspace's tool")
     describe.add_argument("function", metavar="MODULE:FUNCTION")
     describe.set_defaults(run=_describe)
+
+    for name, run, help in (
+        ("hook", _claude_code.hook, "answer one event of Claude Code's, read from stdin"),
+        ("hook-settings", _claude_code.settings, "print the hooks for Claude Code's settings.json"),
+    ):
+        command = commands.add_parser(name, help=help)
+        command.add_argument(
+            "--wait",
+            type=int,
+            default=50,
+            choices=range(_claude_code.MAX_WAIT + 1),
+            metavar="SECONDS",
+            help="how long a held call waits for a person, up to 60 (default: 50)",
+        )
+        command.set_defaults(run=lambda options, run=run: run(options.wait))
 
     options = parser.parse_args()
     status: int = options.run(options)

@@ -1,0 +1,100 @@
+"""Claude Code's command hook. A hook that fails lets the call go on, unless it exits 2."""
+
+import io
+import json
+import os
+import re
+import shlex
+import sys
+import threading
+from typing import Any
+
+import httpx2
+
+REFUSE, COMPLAIN = 2, 1
+GRACE = 5  # Seconds beyond the wait, after which it refuses.
+MARGIN = 15  # Seconds beyond the wait, after which Claude Code would give up and go ahead.
+MAX_WAIT = 60
+MAX_OUTPUT = 100_000  # Characters of a tool's output that are sent, well within a request's limit.
+AFTERWARDS = ("PostToolUse", "PostToolUseFailure", "Stop")
+
+
+def settings(wait: int) -> int:
+    command = shlex.join([sys.executable, "-m", "ringi_client", "hook", "--wait", str(wait)])
+
+    def entry(command: str) -> list[dict[str, Any]]:
+        return [{"hooks": [{"type": "command", "command": command, "timeout": wait + MARGIN}]}]
+
+    # Python itself exits 1 if this package is gone, and the shell 127 if Python is.
+    hooks = {"PreToolUse": entry(f"{command} || exit {REFUSE}")}
+    print(json.dumps({"hooks": hooks | dict.fromkeys(AFTERWARDS, entry(command))}, indent=2))
+    return 0
+
+
+def hook(wait: int) -> int:
+    attempt = _Attempt(wait)
+    worker = threading.Thread(target=attempt.run, daemon=True)
+    worker.start()
+    worker.join(wait + GRACE)  # A socket's time-out starts again with every byte.
+    if attempt.refusal:
+        print(attempt.refusal, file=sys.stderr)
+        return REFUSE
+    if attempt.answer is not None:
+        sys.stdout.buffer.write(attempt.answer)
+        return 0
+    if attempt.event in AFTERWARDS:  # There is nothing left to refuse, and Stop would loop.
+        print(f"Ringi was not told of this {attempt.event}: {attempt.fault}", file=sys.stderr)
+        return COMPLAIN
+    print(f"Not run, since Ringi could not be asked: {attempt.fault}", file=sys.stderr)
+    return REFUSE
+
+
+class _Attempt:
+    def __init__(self, wait: int) -> None:
+        self.wait, self.event, self.fault = wait, "", "no answer came in time"
+        self.answer: bytes | None = None
+        self.refusal = ""
+
+    def run(self) -> None:
+        try:
+            self.answer = self._ask(io.FileIO(0).readall())  # No lock is held at exit.
+        except Exception as error:
+            self.fault = f"{type(error).__name__}: {error}"
+
+    def _ask(self, body: bytes) -> bytes:
+        event = json.loads(body)
+        self.event = event["hook_event_name"]
+        url, token = (os.environ.get(name, "").strip() for name in ("RINGI_URL", "RINGI_TOKEN"))
+        if not (url and re.fullmatch(r"[!-~]+", token)):
+            raise ValueError("set RINGI_URL and RINGI_TOKEN where Claude Code is started")
+        response = httpx2.post(
+            f"{url.rstrip('/')}/api/v1/hooks/claude-code",
+            params={"wait": self.wait},
+            headers={"Authorization": f"Bearer {token}"},
+            content=_shortened(event) if self.event in AFTERWARDS else body,
+            timeout=self.wait + GRACE,
+        )
+        if response.status_code != httpx2.codes.OK:
+            raise ValueError(f"the server answered {response.status_code}")
+        output = response.json().get("hookSpecificOutput", {})
+        if self.event in AFTERWARDS:
+            if output:
+                raise ValueError(output["permissionDecisionReason"])
+        elif (output.get("hookEventName"), output.get("permissionDecision")) not in (
+            ("PreToolUse", "allow"),
+            ("PreToolUse", "deny"),
+        ):
+            raise ValueError("the server's answer is not a decision")
+        elif output["permissionDecision"] == "deny":
+            self.refusal = output.get("permissionDecisionReason") or "Ringi denied it."
+        return response.content
+
+
+def _shortened(event: dict[str, Any]) -> bytes:
+    event.pop("tool_input", None)
+    for name in ("tool_response", "error", "last_assistant_message"):
+        value = event.get(name)
+        text = value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
+        if len(text) > MAX_OUTPUT:
+            event[name] = f"{text[:MAX_OUTPUT]}\n[cut by the hook]"
+    return json.dumps(event, ensure_ascii=False).encode(errors="replace")

@@ -1,0 +1,77 @@
+"""The command that Claude Code runs, exactly as its settings spell it."""
+
+import json
+import os
+import socket
+import subprocess
+import sys
+from functools import cache
+
+import pytest
+
+from tests.support.services import free_port
+from tests.support.site import RULES
+
+CALL = {"session_id": "s", "tool_name": "Read", "tool_input": {}, "tool_use_id": "1"}
+ALLOW = {"hookSpecificOutput": {"hookEventName": "PreToolUse", "permissionDecision": "allow"}}
+
+pytestmark = pytest.mark.slow
+
+
+@cache
+def commands():
+    printing = [sys.executable, "-m", "ringi_client", "hook-settings", "--wait", "0"]
+    hooks = json.loads(subprocess.check_output(printing))["hooks"]
+    return {event: entries[0]["hooks"][0]["command"] for event, entries in hooks.items()}
+
+
+def run(url, token="any", event="PreToolUse", stdin=None, **fields):
+    return subprocess.run(
+        commands()[event],
+        shell=True,
+        input=stdin or json.dumps(CALL | {"hook_event_name": event} | fields),
+        env=os.environ | {"RINGI_URL": url, "RINGI_TOKEN": token},
+        capture_output=True,
+        text=True,
+    )
+
+
+def decision(done):
+    return json.loads(done.stdout)["hookSpecificOutput"]["permissionDecision"]
+
+
+def test_a_call_is_allowed_and_its_large_output_recorded(site):
+    site.apply(tools={"Read": {"level": "L1"}}, agents={"coder": {"tools": "*"}}, rules=RULES)
+    agent = site.agent("coder")
+    assert decision(run(site.url, agent.token)) == "allow"
+    assert run(site.url, agent.token, "PostToolUse", tool_response="あ" * 2**20).returncode == 0
+    [action] = agent.get("/actions")["items"]
+    assert action["status"] == "succeeded"
+    assert action["result"].endswith("[cut by the hook]")
+
+
+def test_a_wrong_token_refuses(site):
+    done = run(site.url, "wrong")
+    assert (done.returncode, done.stdout) == (2, "")
+    assert "valid token" in done.stderr
+    assert run(site.url, "").returncode == 2
+
+
+@pytest.mark.parametrize("answer", [(500, ALLOW), (200, "<html>"), (200, {}), (200, [])])
+def test_nonsense_refuses(service, answer):
+    service.answer = lambda _: answer
+    done = run(service.url)
+    assert (done.returncode, done.stdout) == (2, "")
+
+
+def test_a_server_that_is_down_or_silent_refuses_but_never_traps_a_stop():
+    down = f"http://127.0.0.1:{free_port()}"
+    assert [run(down, event=each).returncode for each in ("PreToolUse", "Stop")] == [2, 1]
+    assert run(down, stdin="not JSON").returncode == 2
+    with socket.create_server(("127.0.0.1", 0)) as silent:
+        assert run(f"http://127.0.0.1:{silent.getsockname()[1]}").returncode == 2
+
+
+def test_a_missing_python_refuses():
+    broken = commands()["PreToolUse"].replace(sys.executable, "/no/python")
+    assert subprocess.run(broken, shell=True, capture_output=True).returncode == 2
