@@ -10,6 +10,8 @@ tools:
   AskUserQuestion: *steering
   EnterPlanMode: *steering
   ExitPlanMode: *steering
+  ListAgents: *steering
+  ReportFindings: *steering
   Skill: *steering
   Task: *steering
   TaskCreate: *steering
