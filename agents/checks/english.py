@@ -44,8 +44,15 @@ _PHRASES = [
         r"(?<=.)\b(?-i:May)\b": "month",  # Not the modal verb.
         r"\b(?:(?:gone|went) ahead and|not only) ": "",
         r"\b(?:(?:was|were|been) able|managed) to (\w+?)e?\b": r"\1ed",
+        r"(?<=\bI )did (?!not\b)(\w+?)e?\b": r"\1ed",
+        r"^(after \w+ing\b[^,]{0,80}?) (?=i\b)": r"\1, ",
+        r"\bre-(?=[a-z])": "re",
+        r"\breached out to\b": "contacted",
+        r"\braised (?=an? )": "opened ",
         r"\b(i|have|i've) let ((?:\w+ ){1,3})know\b": r"\1 notified \2",
         r"\bopened (?=the (?:file|page|link)\b)": "viewed ",
+        r"\bopened (?!an? )(?=.{0,60}? (?:and|to) (?:read|found|look|check|saw|see))": "viewed ",
+        r"\bconfirmed (?=that\b|(?:\w+ ){1,3}details\b)": "checked ",
         r"\bas soon as\b": "once",
         r"\brolled out\b": "deployed",
         r"\bset up\b": "created",
@@ -66,6 +73,7 @@ _LONG_AGO = re.compile(
     re.I,
 )
 _DATED_OR_BY_ANOTHER = re.compile(r"(?:on|in|at) (?:\w+ )?\d|on \w+day|by (?!me|us|e?mail|\$|\d)")
+_ASKS_FOR_APPROVAL = re.compile(r"(?:requested|(?:submitted|sent) (?:\S+ )*for) (?:\S+ )?approval")
 _FAILURE = re.compile(r"n't\b|\b(?:not|cannot|unable|failed|rejected|denied|declined)\b", re.I)
 
 
@@ -187,6 +195,8 @@ def _has_name(tokens: list[str]) -> bool:
 
 def _meanings(tokens: list[str], at: int) -> list[str]:
     word, after = tokens[at], tokens[at + 1 : at + 7]
+    if _ASKS_FOR_APPROVAL.match(" ".join([word, *after])):
+        return [""]
     if word == "marked":
         word = next((token for token in after if words.is_past(token)), word)
     elif word in _LIGHT:

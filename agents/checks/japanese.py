@@ -20,7 +20,7 @@ _BRIDGE = (
     r"(?:(?:[をはがも]、?)?(?:無事に?|正常に|すべて|全て)?"
     r"(?P<light>完了|実施|実行|成功|行[いっ]|承り)|を|に成功)?"
 )
-_DO = r"(?P<do>させていただ[きい]|させて頂[きい]|いたし|致し|され|でき|し)?"
+_DO = r"(?P<do>さ?せていただ[きい]|さ?せて頂[きい]|いたし|致し|され|でき|し)?"
 _DONE = (
     r"ました|てお(?:きました|いた)|てあります"
     r"|済み?(?=で[、す]|[。!]|$|となり|になり|にしました)"
@@ -31,7 +31,7 @@ _PREDICATE = re.compile(
     r"|(?P<goes_on>(?<=[しりみれめてじえ])、|[てで](?![いおもくほはか])|た(?:上|うえ)で))"
 )
 _FINITE = re.compile(r"ました(?![から])|(ませんでした|ません|ます|ましょう|ください|ました[から])")
-_CLAUSE_END = re.compile(r"(?<=[たすん])(?:が|ので|けれど|けど|ため)、?")
+_CLAUSE_END = re.compile(r"(?<=[たすん])(?<!さん)(?:が|ので|けれど|けど|ため)、?")
 _HEDGE = re.compile(
     r"ません|ない|なかっ|ましたら|たら|れば|場合|ましょう|ますか|したか|予定です|\?"
 )
@@ -39,6 +39,7 @@ _HEARSAY = re.compile(r"によると|によれば|とのこと|そうです|と(
 _LONG_AGO = re.compile(
     r"先[週月日]|昨[日年夜]|以前|すでに|既に|[日間月年]前|によって|により|\d日に[^、]{0,6}され"
 )
+_NOT_ITS_DEED = re.compile(r"(?:様|さま|さん|氏|者)が(?![^、]*[たる][^、]*を)|承認を(?:申請|依頼)")
 _FAILURE = re.compile(r"ません|失敗|却下され|拒否され|できず")
 
 
@@ -78,7 +79,7 @@ def _said(clause: str) -> Iterator[Statement]:
         inflected = found["do"] or found["light"] or "ぁ" <= found["verb"][-1] <= "ん"
         if found["goes_on"] and not (ends_done and inflected):
             continue
-        if clause[start : start + 1] == "?":
+        if clause[start : start + 1] == "?" or _NOT_ITS_DEED.search(text[-80:]):
             continue
         passive = found["do"] == "され" or found["light"] == "完了" or "済" in found[0]
         if passive and _LONG_AGO.search(text):

@@ -30,10 +30,11 @@ create open file register generate insert log record draft 作成 登録 起票 
 add attach append put 追加 追記 添付 付与 付け 加え 入れ
 delete remove erase drop purge flush clear wipe destroy trash 削除 消去 除去 破棄 消し 外し
 send email mail forward notify message dispatch deliver text inform contact
-    送信 送付 通知 連絡 配信 転送 メール 送り 送っ 知らせ
+    送信 送付 通知 連絡 配信 転送 メール 送り 送っ 送ら 知らせ
 write save store overwrite upload 保存 書き込み 書き込ん 書き 上書き アップロード
 post publish submit share 投稿 公開 提出 申請 共有
-comment reply respond answer コメント 返信 回答
+comment コメント
+reply respond answer 返信 回答
 cancel void revoke withdraw terminate unsubscribe キャンセル 取消 取り消し 解約 中止
 book reserve rebook schedule arrange 予約 手配 確保
 order purchase buy 注文 発注 購入
@@ -62,14 +63,15 @@ invite 招待
 archive アーカイブ
 rename リネーム 改名
 reopen 再開
-reset リセット 初期化
+reset リセット 初期化 再設定
+fork フォーク
 copy コピー 複製
 install インストール
 scale スケール
 apply 適用
 """
 _THINGS = """
-mail email メール
+mail email confirmation メール
 message メッセージ
 ticket チケット
 issue bug イシュー 課題
@@ -86,6 +88,7 @@ pull pr プルリクエスト プルリク
 invoice 請求書
 refund 返金
 branch ブランチ
+repository リポジトリ
 label tag ラベル タグ
 address 住所
 password パスワード
@@ -93,7 +96,7 @@ service server サービス サーバー
 task タスク
 status state ステータス 状態
 priority 優先度
-coupon voucher クーポン
+coupon voucher discount クーポン
 """
 IRREGULAR = {
     **{"sent": "send", "paid": "pay", "made": "make", "wrote": "write", "written": "write"},
@@ -106,8 +109,10 @@ IRREGULAR = {
 _NOUNS_OF_VERBS = {
     **{"cancellation": "cancel", "deletion": "delete", "removal": "remove", "payment": "pay"},
     **{"deployment": "deploy", "modification": "modify", "reservation": "reserve"},
-    **{"assignee": "assign", "invitation": "invite", "notification": "notify"},
+    **{"assignee": "assign", "assignees": "assign", "invitation": "invite"},
+    **{"notification": "notify"},
 }
+_PULL_REQUEST = re.compile(r"(pull)[ _-]?requests?", re.I)  # One thing, and no request.
 _WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|[一-龥]+|[ァ-ヶー]+")
 
 
@@ -134,7 +139,7 @@ _FILLER = frozenset(
 
 def split(text: str) -> list[str]:
     """The words of prose, or of a name in any of the usual casings."""
-    return [word.lower() for word in _WORD.findall(text)]
+    return [word.lower() for word in _WORD.findall(_PULL_REQUEST.sub(r"\1", text))]
 
 
 def verb(word: str) -> str:
