@@ -99,7 +99,9 @@ def transaction(url: str, seconds: float, *, writes: bool) -> Iterator[Database]
 
 def _without_data(error: psycopg.Error) -> str:
     """Messages about the statement are passed on. Others may quote a row, so they are named."""
-    if (error.sqlstate or "")[:2] in ("42", "0A", "25", "57"):
+    state = (error.sqlstate or "")[:2]
+    # A cast of a cell to `regclass` fails in class 42 too, but at no place in the statement.
+    if state in ("0A", "25", "57") or (state == "42" and error.diag.statement_position):
         return str(error.diag.message_primary)
     subject = error.diag.constraint_name or error.diag.column_name
     return type(error).__name__ + (f" ({subject})" if subject else "")

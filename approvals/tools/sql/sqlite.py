@@ -31,6 +31,8 @@ FOREIGN_KEYS = """
     WHERE m.type = 'table' AND f."table" = ? COLLATE NOCASE ORDER BY m.name, f.id, f.seq
 """
 SILENT_CONFLICT = re.compile(r"\bON\s+CONFLICT\s+(REPLACE|IGNORE)\b", re.I)
+# A message about a JSON path, or about text that isn't UTF-8, goes on to quote it.
+QUOTED_CELL = re.compile(r"(JSON path(?: error)?|(?= with text )).*", re.S)
 EVENT = re.compile(r"\b(insert|update|delete)\s+(?:on|of)\b", re.I)
 
 
@@ -47,8 +49,7 @@ def transaction(url: str, seconds: float, *, writes: bool) -> Iterator[Database]
             yield Sqlite(connection)
             connection.commit()
     except sqlite3.Error as error:
-        # A message about text that isn't UTF-8 goes on to quote it.
-        why = str(error).partition(" with text ")[0]
+        why = QUOTED_CELL.sub(r"\1", str(error))
         raise refused("timeout" if why == "interrupted" else why) from None
 
 

@@ -64,6 +64,17 @@ def test_what_cannot_be_previewed_is_denied_with_the_reason(database, propose):
     assert database.orders() == original
 
 
+def test_a_denial_quotes_no_row(database, propose):
+    failing = ["json_extract('{}', customer)", "json_set('{}', '$' || customer, 1)"]
+    if not database.is_sqlite:
+        failing = [f"CAST(customer AS {type})" for type in ("int", "regtype", "tsquery")]
+        failing.append("CAST(replace(customer, ' ', '_') AS regclass)")
+    for value in failing:
+        with pytest.raises(Denied, match="The database answered") as denial:
+            propose(f"UPDATE orders SET status = {value}")
+        assert "customer" not in str(denial.value), value
+
+
 def test_the_word_now_is_denied_only_where_it_reads_the_clock(database, propose):
     clock = "datetime('now')" if database.is_sqlite else "CAST('now' AS timestamptz)"
     with pytest.raises(Denied, match="pass it as a parameter"):
