@@ -1,4 +1,6 @@
 import uuid
+from collections.abc import Iterator
+from contextlib import suppress
 
 from django.db import models
 from django.db.models import Q
@@ -117,6 +119,14 @@ class Step(models.Model):
 
     def read(self) -> AnyStep:
         return steps.read(self.format, self.content)
+
+    @classmethod
+    def held_back_secrets(cls, runs: list[uuid.UUID]) -> Iterator[steps.Call]:
+        """The calls that have `secret_paths`, found without parsing every step."""
+        for row in cls.objects.filter(run__in=runs, content__contains='"secret_paths":["'):
+            with suppress(steps.UnreadableState):
+                if isinstance(step := row.read(), steps.Reply):
+                    yield from (call for call in step.calls if call.secret_paths)
 
 
 class QueuedMessage(models.Model):

@@ -30,6 +30,7 @@ class Call(BaseModel):
     cut_off: bool = False
     told: str = ""  # Our words in place of a result. Such a call becomes no action.
     is_guided: bool = False
+    secret_paths: list[str] = []  # Only of a call that guidance held back, which has no action.
 
     def read_arguments(self) -> dict[str, Json]:
         if self.cut_off:

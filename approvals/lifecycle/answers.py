@@ -13,6 +13,7 @@ from agents.definitions import Level
 from agents.models import Run
 from agents.steps import AnyStep, Flag, Message, Results, Review
 from approvals.models import Action, Status, access
+from approvals.models.masking import Mask
 from approvals.policy import admission, provenance, schemas
 from approvals.workspace.schema import Workspace
 from audit import values
@@ -35,9 +36,9 @@ NAMES = {"type": "array", "items": {"type": "string"}}
 
 
 def review(run: Run, history: Sequence[AnyStep], text: str, workspace: Workspace) -> Review:
-    answer = _Answer(run, history, text, workspace)
-    modes = {"output_schema": "retry"} | dict(answer.agent.checks)
     mask = access.run_mask(run)
+    answer = _Answer(run, history, text, workspace, mask)
+    modes = {"output_schema": "retry"} | dict(answer.agent.checks)
     flags = [
         Flag(check=check, detail=with_parts(mask.text(detail), _quotable))
         for check, mode in modes.items()
@@ -53,6 +54,12 @@ def review(run: Run, history: Sequence[AnyStep], text: str, workspace: Workspace
     return Review(flags=flags, is_withheld=bool(strictness - {"flag"}))
 
 
+def _logged(action: Action) -> report.Logged:
+    """What is said in a hand-off is a model's word. Its child's actions are the evidence."""
+    given, result = ({}, None) if action.child_id else (action.shown_arguments, action.result)
+    return report.Logged(action.tool, given, result, action.status == Status.SUCCEEDED)
+
+
 def _quotable(text: str) -> str:
     return Truncator(values.storable(text)).chars(MAX_QUOTE)
 
@@ -63,6 +70,7 @@ class _Answer:
     history: Sequence[AnyStep]
     text: str
     workspace: Workspace
+    mask: Mask
 
     def faults(self, check: str) -> Iterator[str]:
         checks = {
@@ -82,12 +90,12 @@ class _Answer:
 
     @cached_property
     def prose(self) -> str:
-        """Of an answer in JSON, its texts and numbers."""
+        """Of an answer in JSON, its texts and numbers. Masked, as a flag may quote a part of it."""
         try:
             content = values.parse(self.text) if self.agent.output_schema else self.text
         except values.BadValue:
             content = self.text
-        return "\n".join(str(leaf) for _, leaf in provenance.leaves(content))
+        return self.mask.text("\n".join(str(leaf) for _, leaf in provenance.leaves(content)))
 
     @cached_property
     def actions(self) -> list[Action]:
@@ -123,9 +131,10 @@ class _Answer:
         tools = {effect.tool: effect.description for effect in self.effects} | self.offered
         data = {"request": asked[-1], "answer": self.prose, "tools": tools}
         checker, fields = self.workspace.agents[self.agent.checker], ("reported", "needed")
-        shown = access.run_mask(self.run).value(data)
         try:
-            return consult.ask(checker, QUESTION, shown, dict.fromkeys(fields, NAMES))
+            return consult.ask(
+                checker, QUESTION, self.mask.value(data), dict.fromkeys(fields, NAMES)
+            )
         except consult.NoAnswer as error:
             return error
 
@@ -147,10 +156,7 @@ class _Answer:
             yield Sentence("The answer doesn't fit its schema: %(problem)s", problem=problem)
 
     def _unsupported(self) -> Iterator[str]:
-        log = [
-            report.Logged(each.tool, each.arguments, each.result, each.status == Status.SUCCEEDED)
-            for each in self.actions
-        ]
+        log = [*map(_logged, self.actions)]
         claims = report.unsupported(self.prose, self.effects, log)
         for claim in claims:
             yield Sentence(

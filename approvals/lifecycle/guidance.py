@@ -24,3 +24,5 @@ def give(reply: Reply, history: Sequence[AnyStep], offered: Mapping[str, Tool]) 
             call.told, call.is_guided, is_behind = text, True, True
         elif is_behind and tool.level.changes_things:
             call.told = BEHIND
+        if call.told:
+            call.secret_paths = list(tool.secret)

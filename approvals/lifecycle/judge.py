@@ -11,18 +11,18 @@ from approvals.models.action import Proposal
 from approvals.models.masking import MAX_SECRETS, Mask
 from approvals.models.preview import Preview
 from approvals.models.scrutiny import Scrutiny
-from approvals.policy import admission
+from approvals.policy import admission, templates
 from approvals.policy.call import Call, Request
 from approvals.policy.denial import Denied
 from approvals.policy.material import NO_MATERIAL, Material
-from approvals.policy.rules import Effect
+from approvals.policy.rules import Effect, Rule
 from approvals.policy.verdict import Verdict, decide, denial_whatever_the_facts
 from approvals.tools import calling, preview, reading
 from approvals.tools.connector import Unfit
 from approvals.tools.facts import Declined
 from approvals.tools.reading import Reading
 from approvals.tools.reversal import Reversal
-from approvals.tools.tool import Tool
+from approvals.tools.tool import Reference, Tool
 from approvals.workspace import store
 from approvals.workspace.schema import Workspace
 from audit import values
@@ -86,12 +86,15 @@ def _judge(
             raise Denied(barred)
         if tool.connector:
             tool.connector.check(calling.invocation_of(tool, call))
+        rules = workspace.rules
         if isinstance(known, Exposure):
             known = _gather(workspace, request, known)
+            if tool.scores and not known.material.scores:  # It is denied whatever they are.
+                rules = _unscored(workspace)
         read = Reading(request, known) if isinstance(known, Material) else known
         if read.request != request:
             call = admission.resolve(read.request, tool)
-        verdict = decide(call, workspace.rules, material=read.material, now=timezone.now())
+        verdict = decide(call, rules, material=read.material, now=timezone.now())
         return _as_undo(_previewed(tool, call, read, verdict), tool)
     except Declined as refusal:
         # Its words are about the target, so they are not for an agent that the table keeps from it.
@@ -115,13 +118,21 @@ def _judge(
 
 def _gather(workspace: Workspace, request: Request, exposure: Exposure) -> Reading:
     """Raises `Denied`."""
-    tool, read = workspace.tools[request.tool], reading.read(request, workspace.tools)
+    tool = workspace.tools[request.tool]
+    if exposure.read and tool.read and _sends_arguments(tool.read, workspace):
+        raise Denied(
+            Sentence(
+                "The run was given untrusted text, and reading the target with %(tool)s would send"
+                " data out before anyone had approved it.",
+                tool=tool.read.tool,
+            )
+        )
+    read = reading.read(request, workspace.tools)
     if not (exposure.read or tool.grounded or tool.scores):
         return read
     call = admission.resolve(read.request, tool)
     read = read.with_scrutiny(scrutiny := exposure.scrutinise(tool, call))
-    unscored = [rule for rule in workspace.rules if not rule.paths("score")]
-    effect = decide(call, unscored, material=read.material, now=timezone.now()).effect
+    effect = decide(call, _unscored(workspace), material=read.material, now=timezone.now()).effect
     if effect == Effect.DENY:  # No score could change that, so no grader is asked.
         return read
     if exposure.read and effect == Effect.APPROVAL:
@@ -133,6 +144,15 @@ def _gather(workspace: Workspace, request: Request, exposure: Exposure) -> Readi
     for name, scale in tool.scores.items():
         scrutiny.scores[name] = scale.grade(name, described, workspace.agents, mask)
     return read.with_scrutiny(scrutiny)
+
+
+def _sends_arguments(read: Reference, workspace: Workspace) -> bool:
+    names = (path.partition(".")[0] for path in workspace.tools[read.tool].outbound)
+    return bool(templates.names(values.dump([read.arguments.get(name) for name in names])))
+
+
+def _unscored(workspace: Workspace) -> tuple[Rule, ...]:
+    return tuple(rule for rule in workspace.rules if not rule.paths("score"))
 
 
 def _unfit(unfit: Unfit, call: Call, workspace: Workspace) -> Verdict:

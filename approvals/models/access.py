@@ -1,14 +1,17 @@
 """Who sees and who may touch what. Every door asks here."""
 
+from contextlib import suppress
+
 from django.db.models import Exists, OuterRef, Q, QuerySet
 
-from agents.models import Run
+from agents.models import Run, Step
 from approvals.models.action import Action
 from approvals.models.grant import Grant
 from approvals.models.masking import Mask
 from approvals.models.token import AgentCaller, Caller
 from approvals.models.user import User
 from approvals.policy.quorum import Voter, same_person
+from audit import values
 
 
 def routed_to(person: User) -> Exists:
@@ -95,8 +98,20 @@ def may_revoke(person: User, grant: Grant) -> bool:
 
 
 def run_mask(run: Run) -> Mask:
-    """For a run's messages and answers, which may repeat a secret that the model proposed."""
-    actions = run.actions.exclude(secret_paths=[]).prefetch_related("revisions")
-    proposals = [each for action in actions for each in (action, *action.revisions.all())]
-    own = [secret for proposal in proposals for secret in proposal.mask.secrets]
-    return Mask(own + (run_mask(run.parent).secrets if run.parent else []))
+    """For a run's messages and answers, which may repeat a secret that the model proposed.
+
+    Text goes up and down a tree of hand-offs, so all of its runs have one mask.
+    """
+    root = run.root_id or run.pk
+    tree = [root, *Run.objects.filter(root=root).values_list("pk", flat=True)]
+    actions = Action.objects.filter(run__in=tree).exclude(secret_paths=[])
+    masks = [
+        proposal.mask
+        for action in actions.prefetch_related("revisions")
+        for proposal in (action, *action.revisions.all())
+    ]
+    for call in Step.held_back_secrets(tree):
+        with suppress(values.BadValue):
+            mask = Mask.of(call.read_arguments(), call.secret_paths)
+            masks += [] if mask.is_too_large else [mask]
+    return Mask(secret for mask in masks for secret in mask.secrets)

@@ -91,8 +91,6 @@ def leading_to(action: Action, person: User) -> Timeline:
 
 def first_messages(runs: list[Run]) -> dict[Run, str]:
     """What each hosted run was asked, where that can be read."""
-    with_secrets = Action.objects.filter(run__in=runs).exclude(secret_paths=[])
-    masked = set(with_secrets.values_list("run", flat=True))
     asked = {}
     for row in Step.objects.filter(run__in=runs, number=0).select_related("run"):
         try:
@@ -100,8 +98,7 @@ def first_messages(runs: list[Run]) -> dict[Run, str]:
         except steps.UnreadableState:
             continue
         if isinstance(step, steps.Message):
-            mask = access.run_mask(row.run) if row.run_id in masked or row.run.depth else Mask()
-            asked[row.run] = mask.text(step.text)
+            asked[row.run] = access.run_mask(row.run).text(step.text)
     return asked
 
 

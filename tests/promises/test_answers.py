@@ -4,7 +4,7 @@ import pytest
 
 from approvals.workspace.schema import Invalid
 from tests.support.models import ChatModel, MessagesModel, calls
-from tests.support.runs import READ, ending
+from tests.support.runs import READ, ending, host, refund
 from tests.support.site import RULES
 from tests.web.reader import Reader
 
@@ -146,3 +146,21 @@ def test_an_output_schema_is_sent_and_checked(ask, provider):
 def test_a_check_that_cannot_work_is_refused(ask, keys, problem):
     with pytest.raises(Invalid, match=problem):
         ask(**keys)
+
+
+@pytest.mark.parametrize(
+    ("card", "keys"),
+    [
+        ("8642 9753 1864", {"checks": {"numbers": "flag"}}),
+        ("8642. 9753", {}),
+    ],
+    ids=["figures", "sentences"],
+)
+def test_no_flag_quotes_a_part_of_a_secret(site, desk, model, reviewer, card, keys):
+    host(site, desk, model, **keys)
+    model.script = [calls(refund(5, card=card)), f"I refunded 777 to {card}."]
+    run = reviewer.start("support")
+    reviewer.reject(reviewer.pending()[0])
+    flags = reviewer.run(run)["flags"]
+    assert flags
+    assert "8642" not in str(flags)

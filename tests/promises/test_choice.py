@@ -99,3 +99,15 @@ def test_guidance_comes_once_in_place_of_a_result(site, desk, model, reviewer):
     assert guided.endswith("Refund only unused orders.")
     assert "Printer on fire" in read
     assert "not submitted" in behind
+
+
+def test_the_secret_of_a_call_that_got_guidance_is_masked(site, desk, model, reviewer):
+    refund_tool = {"level": "L4", "secret": "card", "guidance": "Refund only unused orders."}
+    host(site, desk, model, tools={"refund": refund_tool})
+    turn = calls(refund(5, card="8642-97"), READ, text="I will refund 8642-97.")
+    model.script = [turn, "I can't refund 8642-97."]
+    run = reviewer.start("support", "Refund the card 8642-97.")
+    assert run["output"] == "I can't refund ••••••."
+    assert reviewer.action(run["actions"][0])["stated_reason"] == "I will refund ••••••."
+    for path in ("/runs", f"/runs/{run['id']}"):
+        assert "8642-97" not in Reader("mia").get(path).text

@@ -25,7 +25,7 @@ def team(site, desk, model, billing):
         site.apply(
             tools=desk.tools()
             | {
-                "refund": {"level": "L4", "run": post},
+                "refund": {"level": "L4", "secret": "card", "run": post},
                 "ask.billing": {"level": "L2", "run": {"agent": "billing"}},
             },
             agents={
@@ -126,3 +126,21 @@ def test_only_a_hosted_agent_can_be_handed_a_task(site):
     tools = {"ask": {"level": "L2", "run": {"agent": "clerk"}}}
     with pytest.raises(Invalid, match="clerk must be an agent that has a `model`"):
         site.apply(tools=tools, agents={"clerk": {"tools": []}})
+
+
+def test_a_childs_word_is_no_evidence_for_its_parents_report(team, model, billing, reviewer):
+    team()
+    said = "Order A1 has been refunded."
+    model.script, billing.script = [ASK, said], [said]
+    assert [flag["check"] for flag in reviewer.start("support")["flags"]] == ["report"]
+
+
+def test_a_childs_secret_is_masked_in_its_parents_words(team, model, billing, reviewer):
+    team()
+    model.script, billing.script = [ASK, "It went to 8642-97."], [calls(refund(5, card="8642-97"))]
+    billing.script.append("Done.")
+    run = reviewer.start("support", "Refund A1 to the card 8642-97.")
+    reviewer.approve(reviewer.pending()[0])
+    assert reviewer.run(run)["output"] == "It went to ••••••."
+    for path in ("/runs", f"/runs/{run['id']}", f"/runs/{child_of(run).pk}"):
+        assert "8642-97" not in Reader("mia").get(path).text

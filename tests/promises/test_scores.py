@@ -111,3 +111,8 @@ def test_an_outside_agents_own_words_ground_nothing(site, desk, model):
     agent.until(agent.submit(*READ, run_id="one"), "succeeded")
     verdicts = [agent.submit(*find, run_id=id)["verdict"] for id in ("one", "two")]
     assert verdicts == ["allow", "approval"]
+
+
+def test_a_call_that_is_denied_unscored_is_not_blamed_on_a_score(apply):
+    denied = apply(at_least(5, "deny")).submit(*UPDATE)
+    assert (denied["reason"].startswith("No rule lets"), denied["rules"]) == (True, [])

@@ -207,3 +207,25 @@ def test_an_edit_keeps_the_taint_and_drops_a_value_that_it_replaced(host, review
     edited = reviewer.edit(agent.submit(*MAIL), to=["kim@corp.example"]).expect(200)
     [warning] = edited["preview"]["warnings"]
     assert "page.read" in warning
+
+
+def test_no_data_leaves_through_the_read_of_a_target(site, service):
+    def saving(url):
+        return {"level": "L3", "read": {"tool": "web.fetch", "arguments": {"url": url}}}
+
+    service.answer = lambda _: (200, {})
+    fetch = {"http": {"method": "GET", "url": service.url}}
+    tools = {
+        "inbox.read": {"level": "L1", "output": "untrusted"},
+        "web.fetch": {"level": "L1", "outbound": "url", "run": fetch},
+        "page.save": saving("{url}"),
+        "home.save": saving("https://corp.example/"),
+    }
+    site.apply(tools=tools, agents={"clerk": {"tools": "*"}}, rules=[ANYTHING])
+    agent = site.agent("clerk")
+    assert agent.submit("page.save", FETCH[1])["verdict"] == "allow"
+    agent.on(agent.submit("inbox.read"), "claim").expect(200)
+    denied = agent.submit("page.save", FETCH[1])
+    assert (denied["verdict"], len(service.requests)) == ("deny", 1)
+    assert "web.fetch" in denied["reason"]
+    assert agent.submit("home.save", FETCH[1])["verdict"] == "approval"
