@@ -4,24 +4,20 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from django.utils.text import Truncator
-
 from agents import consult, limits
 from agents.agent import Agent
-from agents.checks import numbers, report
-from agents.definitions import Level
+from agents.checks import numbers
 from agents.models import Run
-from agents.steps import AnyStep, Flag, Message, Results, Review
+from agents.steps import AnyStep, Message, Results, Review
+from approvals.lifecycle import reports
 from approvals.models import Action, Status, access
 from approvals.models.masking import Mask
 from approvals.policy import admission, provenance, schemas
 from approvals.workspace.schema import Workspace
 from audit import values
-from audit.sentences import Sentence, joined, with_parts
+from audit.sentences import Sentence, joined
 from audit.values import Json
 
-MAX_FLAGS = 10
-MAX_QUOTE = 300
 CORRECTION = (
     "Your answer was not sent, as an automatic check found this:\n{found}\n"
     "Do what is missing, or answer again and say only what is true."
@@ -40,10 +36,10 @@ def review(run: Run, history: Sequence[AnyStep], text: str, workspace: Workspace
     answer = _Answer(run, history, text, workspace, mask)
     modes = {"output_schema": "retry"} | dict(answer.agent.checks)
     flags = [
-        Flag(check=check, detail=with_parts(mask.text(detail), _quotable))
+        flag
         for check, mode in modes.items()
         if mode != "none"
-        for detail in list(dict.fromkeys(answer.faults(check)))[:MAX_FLAGS]
+        for flag in reports.as_flags(check, list(answer.faults(check)), mask)
     ]
     strictness = {modes[flag.check] for flag in flags}
     earlier = (step for step in limits.since_message(history) if isinstance(step, Review))
@@ -52,16 +48,6 @@ def review(run: Run, history: Sequence[AnyStep], text: str, workspace: Workspace
         found = "\n".join(f"- {flag.detail}" for flag in flags)
         return Review(flags=flags, is_withheld=True, correction=CORRECTION.format(found=found))
     return Review(flags=flags, is_withheld=bool(strictness - {"flag"}))
-
-
-def _logged(action: Action) -> report.Logged:
-    """What is said in a hand-off is a model's word. Its child's actions are the evidence."""
-    given, result = ({}, None) if action.child_id else (action.shown_arguments, action.result)
-    return report.Logged(action.tool, given, result, action.status == Status.SUCCEEDED)
-
-
-def _quotable(text: str) -> str:
-    return Truncator(values.storable(text)).chars(MAX_QUOTE)
 
 
 @dataclass
@@ -99,24 +85,13 @@ class _Answer:
 
     @cached_property
     def actions(self) -> list[Action]:
-        """With those of its hand-offs, whose effects it may report."""
-        actions = Action.objects.filter(run__in=self.run.tree(), undoes=None)
-        return list(actions.order_by("created_at", "position"))
+        return reports.actions_of(self.run)
 
     @cached_property
     def latest(self) -> list[Action]:
         """Those proposed since the last message."""
         first = len(self.history) - len(limits.since_message(self.history))
         return [a for a in self.actions if a.run_id == self.run.pk and (a.step or 0) >= first]
-
-    @cached_property
-    def effects(self) -> list[report.Effect]:
-        """Of all tools, since a claim of what the agent can't even do is as false."""
-        return [
-            report.Effect(name, tool.description, tool.claims)
-            for name, tool in self.workspace.tools.items()
-            if tool.level != Level.L1 and (tool.claims or not tool.hands_off_to)
-        ]
 
     @cached_property
     def offered(self) -> dict[str, str]:
@@ -128,7 +103,9 @@ class _Answer:
         """The checker is asked once for both checks, and sees no tool's output."""
         assert self.agent.checker is not None
         asked = [step.text for step in self.history if isinstance(step, Message)]
-        tools = {effect.tool: effect.description for effect in self.effects} | self.offered
+        tools = {
+            effect.tool: effect.description for effect in reports.effects(self.workspace)
+        } | self.offered
         data = {"request": asked[-1], "answer": self.prose, "tools": tools}
         checker, fields = self.workspace.agents[self.agent.checker], ("reported", "needed")
         try:
@@ -156,19 +133,14 @@ class _Answer:
             yield Sentence("The answer doesn't fit its schema: %(problem)s", problem=problem)
 
     def _unsupported(self) -> Iterator[str]:
-        log = [*map(_logged, self.actions)]
-        claims = report.unsupported(self.prose, self.effects, log)
-        for claim in claims:
-            yield Sentence(
-                "It says “%(sentence)s”, but no such call of %(tool)s succeeded.",
-                sentence=claim.sentence,
-                tool=claim.tool,
-            )
+        claims = reports.unsupported(self.prose, self.actions, self.workspace)
+        yield from (detail for _, detail in claims)
         if not self.agent.checker or any(a.status == Status.SUCCEEDED for a in self.latest):
             return
-        settled = {each.tool for each in log if each.succeeded} | {each.tool for each in claims}
+        settled = {each.tool for each in self.actions if each.status == Status.SUCCEEDED}
+        settled |= {tool for tool, _ in claims}
         reported = self._named("reported")
-        for tool in (each.tool for each in self.effects):
+        for tool in (each.tool for each in reports.effects(self.workspace)):
             if tool in reported and tool not in settled:
                 yield Sentence(
                     "The checker reads it as reporting %(tool)s, but no call of that succeeded.",

@@ -40,14 +40,14 @@ def unsupported(
     text: str, actions: Sequence[Action], workspace: Workspace
 ) -> list[tuple[str, str]]:
     """Each tool that is reported without having run, with a sentence that says so."""
-    logged = [
-        report.Logged(each.tool, each.arguments, each.result, each.status == Status.SUCCEEDED)
-        for each in actions
-    ]
-    return [
-        (claim.tool, _described(claim))
-        for claim in report.unsupported(text, effects(workspace), logged)
-    ]
+    claims = report.unsupported(text, effects(workspace), [*map(_logged, actions)])
+    return [(claim.tool, _described(claim)) for claim in claims]
+
+
+def _logged(action: Action) -> report.Logged:
+    """What is said in a hand-off is a model's word. Its child's actions are the evidence."""
+    given, result = ({}, None) if action.child_id else (action.shown_arguments, action.result)
+    return report.Logged(action.tool, given, result, action.status == Status.SUCCEEDED)
 
 
 def _described(claim: report.Claim) -> str:

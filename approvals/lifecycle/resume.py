@@ -11,7 +11,16 @@ from agents import choice, limits, steps, turn
 from agents.agent import Agent
 from agents.models import Run, RunStatus
 from agents.providers.base import Offer, ProviderError
-from approvals.lifecycle import answers, guidance, results, run_lease, runs, submit, transitions
+from approvals.lifecycle import (
+    answers,
+    guidance,
+    reports,
+    results,
+    run_lease,
+    runs,
+    submit,
+    transitions,
+)
 from approvals.lifecycle.judge import Judgement, judge
 from approvals.lifecycle.run_lease import Lease
 from approvals.lifecycle.taint import Exposure
@@ -128,16 +137,7 @@ def _review(lease: Lease, history: History, answer: steps.Reply, workspace: Work
         review = answers.review(lease.run, history, answer.answer, workspace)
     with lease.locked() as run:
         run.append(history, review)
-        if review.flags:
-            checks = sorted({flag.check for flag in review.flags})
-            log.record(
-                "run.flagged",
-                SYSTEM,
-                run_id=run.pk,
-                agent=run.agent,
-                checks=checks,
-                withheld=review.is_withheld,
-            )
+        reports.record(run, review.flags, is_withheld=review.is_withheld)
         if review.correction or (not review.is_withheld and _deliver_queued(run, history)):
             return
         run.flags_data = [flag.model_dump() for flag in review.flags]

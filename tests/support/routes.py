@@ -123,6 +123,8 @@ PAGES = [
     post("/admin/people/{kim}", "in in 404 404 403 200*", do="link"),
     get("/admin/tokens", OVERSEERS),
     post("/admin/tokens", "in in 404 404 403 200*", owner="agent:support"),
+    get("/admin/connect/support", OVERSEERS),
+    post("/admin/connect/support", "in in 404 404 403 200*"),
     get("/admin/tokens/{token}/revoke", OVERSEERS),
     post("/admin/tokens/{token}/revoke", ADMIN_CHANGES),
     get("/sign-in", ANYONE),

@@ -2,6 +2,7 @@ from django.urls import URLPattern, path
 
 from approvals.web.admin import (
     cases,
+    connect,
     definitions,
     draft,
     freeze,
@@ -31,6 +32,7 @@ urlpatterns: list[URLPattern] = [
     path("tools/<path:name>", definitions.tool, name="tool"),
     path("agents", definitions.agents, name="agents"),
     path("agents/<path:name>", definitions.agent, name="agent"),
+    path("connect/<path:name>", connect.page, name="connect"),
     path("try", trial.try_call, name="try"),
     path("notifications", notifications.index, name="notifications"),
     path("freeze", freeze.page, name="freeze"),

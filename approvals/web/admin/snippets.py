@@ -1,0 +1,108 @@
+"""What to paste to put an agent behind Ringi, for each door."""
+
+import shlex
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from django.utils.translation import gettext as _
+
+from agents.agent import Agent
+from approvals.tools.tool import Tool
+from audit import values
+from audit.values import Json
+
+GATE = """\
+from ringi_client import Ringi
+
+ringi = Ringi()
+
+
+@ringi.gate({tool})
+def my_tool(order: str) -> str: ..."""
+OPENAI_AGENTS = """\
+from agents import Agent
+from ringi_client import Ringi
+from ringi_client.openai_agents import gated_tool
+
+
+@gated_tool(Ringi(), {tool})
+def my_tool(order: str) -> str: ...
+
+
+agent = Agent(name="mine", tools=[my_tool])"""
+LANGCHAIN = """\
+from langchain.agents import create_agent
+from ringi_client import Ringi
+from ringi_client.langchain import RingiMiddleware
+
+middleware = RingiMiddleware(Ringi(), names={{"my_tool": {tool}}})
+agent = create_agent(model, [my_tool], middleware=[middleware], checkpointer=saver)"""
+PYDANTIC_AI = """\
+from pydantic_ai import Agent, DeferredToolRequests, FunctionToolset
+from ringi_client import Ringi
+from ringi_client.pydantic_ai import RingiToolset
+
+tools = RingiToolset(FunctionToolset([my_tool]), Ringi(), names={{"my_tool": {tool}}})
+agent = Agent(model, toolsets=[tools], output_type=[str, DeferredToolRequests])"""
+PYTHON = {
+    "Python": ("", GATE),
+    "OpenAI Agents SDK": ("[openai-agents]", OPENAI_AGENTS),
+    "LangChain, LangGraph": ("[langchain]", LANGCHAIN),
+    "Pydantic AI": ("[pydantic-ai]", PYDANTIC_AI),
+}
+
+
+@dataclass(frozen=True)
+class Setting:
+    url: str
+    token: str
+    name: str
+    agent: Agent
+    tools: dict[str, Tool]  # Those that it may ask for.
+
+
+@dataclass(frozen=True)
+class Door:
+    title: str
+    steps: list[tuple[str, str]]  # What to do, and with which text.
+    lack: str = ""  # Why it won't work yet.
+
+
+def environment(setting: Setting) -> str:
+    return f"export RINGI_URL={shlex.quote(setting.url)}\nexport RINGI_TOKEN={setting.token}"
+
+
+def doors(setting: Setting) -> Iterator[Door]:
+    own = [name for name, tool in setting.tools.items() if not tool.run]
+    lowest = min(setting.tools, key=lambda name: setting.tools[name].level, default="my_tool")
+    call = _curl("actions", {"tool": lowest, "arguments": {}})
+    yield Door("HTTP", [(_("Propose a call, with the arguments that the tool takes:"), call)])
+    if setting.agent.is_hosted:
+        start = _curl("runs", {"agent": setting.name, "input": "Hello."})
+        yield Door(_("A hosted run"), [(_("Start a run:"), start)])
+
+    lack = "" if own else _("This is for tools that the agent runs itself, and it has none yet.")
+    install = _("Install the client from Ringi’s source, in the agent’s own environment:")
+    for title, (extra, code) in PYTHON.items():
+        wrapped = code.format(tool=repr(own[0] if own else "my_tool"))
+        steps = [(install, f"pip install './client{extra}'"), (_("Wrap your function:"), wrapped)]
+        yield Door(title, steps, lack)
+    hooks = _("Paste what this prints into .claude/settings.json:")
+    steps = [(install, "pip install ./client"), (hooks, "python -m ringi_client hook-settings")]
+    needs = _("Add Claude Code’s tools first, as in examples/claude-code.yaml.")
+    yield Door("Claude Code", steps, "" if "Read" in own else needs)
+
+    headers = {"Authorization": f"Bearer {setting.token}"}
+    server = {"type": "http", "url": f"{setting.url}/mcp", "headers": headers}
+    entry = values.dump({"mcpServers": {"ringi": server}}, indent=2)
+    none = _("This is for tools that the server runs, and the agent has none yet.")
+    steps = [(_("Add this to the client’s configuration:"), entry)]
+    yield Door(_("An MCP client"), steps, none if len(own) == len(setting.tools) else "")
+
+
+def _curl(route: str, body: Json) -> str:
+    return (
+        f'curl "$RINGI_URL/api/v1/{route}?wait=60" \\\n'
+        '  -H "Authorization: Bearer $RINGI_TOKEN" \\\n'
+        f"  -d {shlex.quote(values.dump(body))}"
+    )
