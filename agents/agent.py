@@ -1,8 +1,9 @@
+from datetime import timedelta
 from typing import Annotated, Literal, Self
 
 from pydantic import BeforeValidator, Field, model_validator
 
-from agents.definitions import Count, Definition, Flag, Level, Text
+from agents.definitions import Count, Definition, Duration, Flag, Level, Text
 from audit.values import Json
 
 Seconds = Annotated[float, Field(gt=0, le=30 * 86400)]
@@ -43,6 +44,7 @@ class Agent(Definition):
     checker: Text | None = None
     trust_run_id: Flag = False
     untrusted: Flag = False
+    hold: Duration = timedelta(seconds=4)  # At the MCP gateway. Some clients give up after 5 s.
 
     @model_validator(mode="after")
     def _can_check(self) -> Self:

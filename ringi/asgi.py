@@ -1,7 +1,9 @@
 """The web application: Django in a pool of threads, behind a thin layer that does the waiting."""
 
+import asyncio
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
+from importlib import import_module
 from typing import Any
 
 from a2wsgi import WSGIMiddleware
@@ -49,7 +51,7 @@ class Application:
         self.watcher = Watcher(waiting.ready)
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        if (response := await self._answer(scope, receive)) is None:
+        if (response := await self._answer(scope, receive, send)) is None:
             return
         if scope["path"].rstrip("/") == hooks.PATH and response.status != 200:
             response = response.as_denial()
@@ -58,7 +60,7 @@ class Application:
         )
         await send({"type": "http.response.body", "body": response.body})
 
-    async def _answer(self, scope: Scope, receive: Receive) -> Response | None:
+    async def _answer(self, scope: Scope, receive: Receive, send: Send) -> Response | None:
         if "\0" in scope["path"] or b"%00" in scope["query_string"]:
             return Response.problem(400, "The URL holds NUL.")
         # Read here, so that a slow sender holds no thread and a chunked body has a limit too.
@@ -71,6 +73,10 @@ class Application:
             more = message.get("more_body", False)
             if len(body) > settings.DATA_UPLOAD_MAX_MEMORY_SIZE:
                 return Response.problem(413, "The request is larger than 1 MiB.")
+        if scope["path"] in ("/mcp", "/mcp/"):
+            gateway = await asyncio.to_thread(import_module, "ringi.gateway")
+            await gateway.serve(scope, bytes(body), receive, send, self.watcher)
+            return None
         if scope["path"].startswith("/api/"):
             return await self._ask_api(scope, bytes(body))
         return await self._ask_django(scope, bytes(body))

@@ -6,6 +6,7 @@ from django.test import override_settings
 
 from tests.support import site as sites
 from tests.support.filled import fill
+from tests.support.mcp import Upstream
 from tests.support.models import ChatModel
 from tests.support.processes import Installation
 from tests.support.services import Postgres, Redis
@@ -51,6 +52,12 @@ def desk():
 def service():
     with Service() as service:
         yield service
+
+
+@pytest.fixture
+def upstream():
+    with Upstream() as upstream:
+        yield upstream
 
 
 @pytest.fixture

@@ -15,7 +15,7 @@ def of_turn(reply: Reply, actions: Sequence[Action]) -> Results:
     results = [
         Result(text=call.told, is_error=reply.chat is None, identity="")
         if call.told
-        else _result(by_position[position])
+        else of_action(by_position[position])
         for position, call in enumerate(reply.calls)
     ]
     # A hand-off's span includes its waiting for people, so its child says what it spent.
@@ -29,7 +29,7 @@ def of_turn(reply: Reply, actions: Sequence[Action]) -> Results:
     )
 
 
-def _result(action: Action) -> Result:
+def of_action(action: Action) -> Result:
     ran = action.status in (Status.SUCCEEDED, Status.FAILED)
     output = "" if action.result is None else values.as_text(action.result)
     if action.untrusted_at and output:

@@ -24,6 +24,7 @@ from approvals.tools.grading import Scale
 from approvals.tools.hand_off import HandOff
 from approvals.tools.http import Http
 from approvals.tools.mail import Mail
+from approvals.tools.mcp.connector import Mcp
 from approvals.tools.own_diff import OwnDiff
 from approvals.tools.python import Python
 from approvals.tools.sql import Sql
@@ -40,11 +41,13 @@ class Connectors(Definition):
     files: Files | None = None
     sql: Sql | None = None
     agent: HandOff | None = None
+    mcp: Mcp | None = None  # Set by `servers` alone.
 
     @model_validator(mode="after")
     def _names_one(self) -> Self:
         if sum(value is not None for _, value in self) != 1:
-            raise ValueError(f"name one connector: {' or '.join(type(self).model_fields)}")
+            names = (name for name in type(self).model_fields if name != "mcp")
+            raise ValueError(f"name one connector: {' or '.join(names)}")
         return self
 
     def chosen(self) -> tuple[str, Connector]:

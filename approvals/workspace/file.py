@@ -12,6 +12,7 @@ from ruamel.yaml.nodes import MappingNode, Node, ScalarNode, SequenceNode
 from ruamel.yaml.reader import ReaderError
 from ruamel.yaml.representer import RoundTripRepresenter
 
+from approvals.workspace import servers
 from approvals.workspace.schema import Path, Problem, Workspace
 from audit import values
 from audit.values import Json
@@ -114,7 +115,8 @@ def write(workspace: Workspace) -> str:
     yaml.indent(mapping=2, sequence=4, offset=2)
     yaml.width = 4096
     stream = io.StringIO()
-    yaml.dump({"tools": {}, "agents": {}, "rules": [], "tests": []} | workspace.content(), stream)
+    content = servers.for_file(workspace)
+    yaml.dump({"tools": {}, "agents": {}, "rules": [], "tests": []} | content, stream)
     return stream.getvalue()
 
 

@@ -12,6 +12,7 @@ from approvals.notify.endpoints import Endpoint
 from approvals.policy import schemas
 from approvals.policy.cases import Case
 from approvals.policy.rules import Rule
+from approvals.tools.mcp.server import Server
 from approvals.tools.tool import Reference, Tool
 from audit.values import Json
 
@@ -38,17 +39,24 @@ class Invalid(Exception):
         return cls([_problem(each) for each in error.errors()])
 
 
-def _is_name(name: str) -> str:
+def is_name(name: str) -> str:
     if not 0 < len(name) <= 200 or not name.isprintable() or "*" in name or name != name.strip():
         raise ValueError("a name has 1 to 200 printable characters, and no `*`")
     return name
 
 
-Name = Annotated[str, AfterValidator(_is_name)]
+def _has_no_dot(name: str) -> str:
+    if "." in name:
+        raise ValueError("a server's name has no `.`")
+    return name
+
+
+Name = Annotated[str, AfterValidator(is_name)]
 
 
 class Workspace(Definition):
     tools: dict[Name, Tool] = {}
+    servers: dict[Annotated[Name, AfterValidator(_has_no_dot)], Server] = {}
     agents: dict[Name, Agent] = {}
     rules: tuple[Rule, ...] = ()
     tests: tuple[Case, ...] = ()

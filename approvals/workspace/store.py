@@ -1,7 +1,7 @@
 """The workspace in force, and the one way to change it."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from typing import Literal
 
@@ -13,7 +13,7 @@ from approvals.models import AppliedSection, Outbox, Token, WorkspaceVersion
 from approvals.notify import delivery
 from approvals.notify.endpoints import Failure
 from approvals.policy.rules import DEFAULT_GROUP, Effect
-from approvals.workspace import edits, people, replay
+from approvals.workspace import edits, people, replay, servers
 from approvals.workspace.schema import Invalid, Problem, Workspace
 from audit import log, values
 from audit.log import Actor
@@ -42,6 +42,7 @@ class Plan:
     workspace: Workspace
     changes: list[Change]
     applied: tuple[str, ...] = ()  # The sections that come from a file.
+    findings: servers.Findings = field(default_factory=servers.Findings)
 
 
 class Overtaken(Exception):
@@ -67,12 +68,13 @@ def _parsed(hash: str) -> Workspace:
 def plan(sections: dict[str, Json]) -> Plan:
     """Each given section replaces that section. Raises `Invalid`."""
     base = current()
-    workspace = Workspace.checked(base.workspace.content() | sections)
-    if "tools" in sections and (problems := list(_broken_connectors(workspace))):
+    content, findings = servers.merge(base.workspace, sections)
+    workspace = Workspace.checked(content)
+    if sections.keys() & {"tools", "servers"} and (problems := list(_broken_connectors(workspace))):
         raise Invalid(problems)
     if "notify" in sections and (problems := list(_broken_endpoints(workspace))):
         raise Invalid(problems)
-    return replace(plan_for(base, workspace), applied=tuple(sections))
+    return replace(plan_for(base, workspace), applied=tuple(sections), findings=findings)
 
 
 def plan_for(base: Saved, workspace: Workspace) -> Plan:
@@ -87,9 +89,9 @@ def overwritten(plan: Plan) -> list[Change]:
     numbers = dict(AppliedSection.objects.values_list("name", "number"))
     edited = {
         (kind, edit.name)
-        for section, kind in edits.KINDS.items()
+        for section, kind in (*edits.KINDS.items(), ("servers", "tool"))
         for edit in edits.between(as_of(numbers.get(section, 0)), plan.base.workspace)
-        if edit.section == section
+        if section == ("servers" if servers.is_pinned(edit.new or edit.old) else edit.section)
     }
     return [change for change in plan.changes if (change.kind, change.name) in edited]
 

@@ -37,7 +37,11 @@ def apply(source: BinaryIO, dry_run: bool, force: bool) -> None:
         raise click.ClickException(f"{source.name} was not applied:{problems}") from None
     for change in plan.changes:
         click.echo(f"{change.verb:8}{change.kind} {change.name}")
-    for warning in cautions.of(plan.workspace):
+    for name, suggested in plan.findings.suggested.items():
+        click.echo(
+            f"pinned  tool {name}: {plan.workspace.tools[name].level}, suggested {suggested}"
+        )
+    for warning in (*plan.findings.warnings, *cautions.of(plan.workspace)):
         click.echo(f"Warning: {warning}", err=True)
     if not plan.changes:
         click.echo("No changes.")

@@ -34,7 +34,8 @@ def play(case: Case, agent: str, workspace: Workspace, *, scripted: bool) -> Rec
             definition |= {"model": stand_ins.SCRIPTED} if "model" in definition else {}
     model = stand_ins.model(case.script) if scripted else nullcontext()
     with _forgetting(), stand_ins.tools(tools), model:
-        store.save(store.plan(content), actor=COMMAND_LINE)
+        # Not as a file, which would ask its MCP servers again.
+        store.save(store.plan_for(store.current(), Workspace.checked(content)), actor=COMMAND_LINE)
         return Stage(case, workspace, tools).converse(agent)
 
 

@@ -1,0 +1,1 @@
+"""The `mcp` connector. Only `sessions` imports the SDK, which takes a second, so import it late."""

@@ -1,0 +1,162 @@
+"""`/mcp`: the protocol, by the SDK, and the holding of calls, which costs no thread.
+
+Importing the SDK takes a second, so this module is loaded by the first request.
+"""
+
+import asyncio
+import logging
+import time
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from typing import Any, TypeVar
+
+import mcp
+from django.db import Error, close_old_connections
+from mcp.server.lowlevel import Server
+from mcp.server.streamable_http_manager import StreamableHTTPSessionManager
+from mcp_types import INVALID_REQUEST, PARSE_ERROR
+from starlette.datastructures import Headers
+from starlette.responses import JSONResponse
+from starlette.types import Message, Receive, Scope, Send
+
+from approvals.api import gateway
+from approvals.lifecycle import submit
+from approvals.models import Action, AgentCaller
+from approvals.workspace import people
+from audit import values
+from audit.values import Json
+from ringi.watcher import Watcher
+
+T = TypeVar("T")
+RUN_HEADER, RUN_KEY = "Ringi-Run-Id", "ringi/run_id"
+PROGRESS_SECONDS = 2
+logger = logging.getLogger(__name__)
+
+_threads = ThreadPoolExecutor(32, "gateway")
+_live: set["Exchange"] = set()
+_collecting: set[asyncio.Future[None]] = set()
+
+
+def _in_thread(job: Callable[..., T], *arguments: Any) -> asyncio.Future[T]:
+    def work() -> T:
+        try:
+            return job(*arguments)
+        finally:
+            close_old_connections()
+
+    return asyncio.get_running_loop().run_in_executor(_threads, work)
+
+
+def _refusal(status: int, message: str, code: int = INVALID_REQUEST) -> JSONResponse:
+    """In JSON-RPC, which is what clients show to their users."""
+    error = {"code": code, "message": values.storable(message)}
+    headers = {401: {"WWW-Authenticate": "Bearer"}, 405: {"Allow": "POST"}}.get(status)
+    return JSONResponse({"jsonrpc": "2.0", "id": None, "error": error}, status, headers)
+
+
+async def serve(scope: Scope, body: bytes, receive: Receive, send: Send, watcher: Watcher) -> None:
+    scheme, _, token = Headers(scope=scope).get("Authorization", "").partition(" ")
+    token = token.strip() if scheme.lower() == "bearer" else ""
+    try:
+        caller = await _in_thread(people.identify, token)
+        if caller is None:
+            refusal = _refusal(401, "Send a valid token as `Authorization: Bearer TOKEN`.")
+        elif not isinstance(caller, AgentCaller):
+            refusal = _refusal(403, "The gateway takes an agent's token, not a person's.")
+        elif scope["method"] != "POST":
+            refusal = _refusal(405, "The gateway takes POST.")
+        elif not isinstance(message := values.parse(body), dict):
+            refusal = _refusal(400, "Send one JSON-RPC message.")
+        else:
+            exchange = Exchange(caller, token, message, watcher)
+            return await exchange.serve(scope, body, receive, send)
+    except values.BadValue as error:
+        refusal = _refusal(400, f"The body can't be read as JSON: {error}.", PARSE_ERROR)
+    except Error as error:
+        logger.error("The database failed: %s", error)
+        refusal = _refusal(503, "The database is not available. Try again.")
+    return await refusal(scope, receive, send)
+
+
+class Exchange:
+    """One request. The gateway keeps no session, so any web process can take the next."""
+
+    def __init__(self, caller: AgentCaller, token: str, message: Json, watcher: Watcher) -> None:
+        self.caller, self.token, self.message, self.watcher = caller, token, message, watcher
+        self.has_given_up = False
+        self.ended: Action | None = None  # The action whose end the reply tells.
+
+    async def serve(self, scope: Scope, body: bytes, receive: Receive, send: Send) -> None:
+        unread: list[Message] = [{"type": "http.request", "body": body}]
+        gone = asyncio.ensure_future(receive())  # After the body, only a disconnection comes.
+
+        async def replay() -> Message:
+            return unread.pop() if unread else await asyncio.shield(gone)
+
+        async def deliver(message: Message) -> None:
+            is_heard = not (gone.done() or self.has_given_up)
+            await send(message)
+            if self.ended and is_heard and b'"result"' in message.get("body", b""):
+                collecting = _in_thread(submit.collect, self.ended)
+                _collecting.add(collecting)
+                collecting.add_done_callback(_collecting.discard)
+
+        self._heed_cancellation()
+        server = Server(
+            "ringi",
+            instructions=gateway.INSTRUCTIONS,
+            on_list_tools=self._list_tools,
+            on_call_tool=self._call_tool,
+            get_tool_input_schema=lambda _: None,  # Or every call would list the tools.
+        )
+        manager = StreamableHTTPSessionManager(server, stateless=True)
+        _live.add(self)
+        try:
+            async with manager.run():
+                await manager.handle_request(scope, replay, deliver)
+        finally:
+            _live.discard(self)
+            gone.cancel()
+
+    def _heed_cancellation(self) -> None:
+        """An older client that gives up says so in another request, and may stay connected."""
+        params = self.message.get("params")
+        if self.message.get("method") == "notifications/cancelled" and isinstance(params, dict):
+            for each in _live:
+                if each.token == self.token and each.message.get("id") == params.get("requestId"):
+                    each.has_given_up = True
+
+    async def _list_tools(self, context: Any, params: Any) -> mcp.types.ListToolsResult:
+        tools = await _in_thread(gateway.tools, self.caller)
+        # By way of text, since the SDK would write a schema's `Decimal`s in quotes.
+        return mcp.types.ListToolsResult.model_validate_json(values.dump({"tools": tools}))
+
+    async def _call_tool(self, context: Any, params: Any) -> mcp.types.CallToolResult:
+        if _collecting:  # A client that has its result means a new call, however soon it asks.
+            await asyncio.wait(_collecting)
+        exact = self.message["params"]  # The SDK's copy has been through floats.
+        run_id = (exact.get("_meta") or {}).get(RUN_KEY, context.request.headers.get(RUN_HEADER))
+        arguments = exact.get("arguments") or {}
+        answer = await _in_thread(gateway.call, self.caller, params.name, arguments, run_id)
+        if answer.action and answer.hold:
+            answer = await self._held(answer.action, answer.hold, context.session)
+        meta = None
+        if action := answer.action:
+            meta = {"ringi/action_id": str(action.pk), "ringi/status": str(action.status)}
+            self.ended = action if action.is_final else None
+        content = mcp.types.TextContent(text=answer.text)
+        return mcp.types.CallToolResult(content=[content], is_error=answer.is_error, _meta=meta)
+
+    async def _held(self, action: Action, seconds: float, session: Any) -> gateway.Answer:
+        start = time.monotonic()
+        waiting = asyncio.ensure_future(self.watcher.wait(str(action.pk), seconds))
+        try:
+            while not (await asyncio.wait([waiting], timeout=PROGRESS_SECONDS))[0]:
+                if self.has_given_up:
+                    break
+                await session.report_progress(time.monotonic() - start, message="No result yet.")
+        finally:
+            waiting.cancel()
+        if await _in_thread(people.identify, self.token) is None:
+            return gateway.Answer("The token has been revoked.")
+        return await _in_thread(gateway.look, self.caller, action.pk)
