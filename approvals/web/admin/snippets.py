@@ -82,21 +82,21 @@ def doors(setting: Setting) -> Iterator[Door]:
         yield Door(_("A hosted run"), [(_("Start a run:"), start)])
 
     lack = "" if own else _("This is for tools that the agent runs itself, and it has none yet.")
-    install = _("Install the client from Ringi’s source, in the agent’s own environment:")
+    install = _("Install the client from Ringi's source, in the agent's own environment:")
     for title, (extra, code) in PYTHON.items():
         wrapped = code.format(tool=repr(own[0] if own else "my_tool"))
         steps = [(install, f"pip install './client{extra}'"), (_("Wrap your function:"), wrapped)]
         yield Door(title, steps, lack)
     hooks = _("Paste what this prints into .claude/settings.json:")
     steps = [(install, "pip install ./client"), (hooks, "python -m ringi_client hook-settings")]
-    needs = _("Add Claude Code’s tools first, as in examples/claude-code.yaml.")
+    needs = _("Add Claude Code's tools first, as in examples/claude-code.yaml.")
     yield Door("Claude Code", steps, "" if "Read" in own else needs)
 
     headers = {"Authorization": f"Bearer {setting.token}"}
     server = {"type": "http", "url": f"{setting.url}/mcp", "headers": headers}
     entry = values.dump({"mcpServers": {"ringi": server}}, indent=2)
     none = _("This is for tools that the server runs, and the agent has none yet.")
-    steps = [(_("Add this to the client’s configuration:"), entry)]
+    steps = [(_("Add this to the client's configuration:"), entry)]
     yield Door(_("An MCP client"), steps, none if len(own) == len(setting.tools) else "")
 
 
