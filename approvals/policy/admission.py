@@ -37,7 +37,8 @@ def admit(request: Request, agent: Agent | None, tool: Signature | None) -> Call
         raise Denied(
             Sentence(
                 "There is no tool named %(tool)s. An admin can add it under `tools` in the "
-                "workspace file.",
+                "workspace file, and run `ringi apply`. For a Python function, "
+                "`python -m ringi_client describe module:function` prints the entry.",
                 tool=request.tool,
             )
         )
