@@ -4,6 +4,7 @@ import argparse
 import sys
 
 from ringi_client import _claude_code
+from ringi_client._describe import describe, find
 
 
 def main() -> int:
@@ -35,7 +36,12 @@ def main() -> int:
 
 
 def _describe(options: argparse.Namespace) -> int:
-    raise NotImplementedError
+    try:
+        print(describe(find(options.function)), end="")
+    except Exception as error:  # Importing runs the user's module, which may raise anything.
+        print(f"Can't describe {options.function}: {error}", file=sys.stderr)
+        return 1
+    return 0
 
 
 if __name__ == "__main__":
