@@ -4,7 +4,7 @@ INSTALL := --quiet --compile-bytecode --python .venv --constraint constraints.tx
 # The demo has a home of its own, so that it never touches a workspace of yours.
 DEMO_HOME := $(or $(RINGI_HOME),.ringi/demo)
 
-.PHONY: demo install test test-slow lint messages constraints
+.PHONY: frameworks demo install test test-slow lint messages constraints
 
 demo: .venv/.server
 	@RINGI_HOME="$(DEMO_HOME)" $(BIN)/ringi demo $(if $(PORT),--port $(PORT))
@@ -23,12 +23,18 @@ lint: .venv/.dev
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
+# The OpenAI Agents SDK is also called `agents`, so the adapters have an environment of their own.
+frameworks: .venv/frameworks/.installed
+	cd client && ../.venv/frameworks/bin/mypy
+
 messages: .venv/.dev
 	$(BIN)/python locale/update.py $(ARGS)
 
 constraints: $(BIN)/uv
 	$(BIN)/uv pip compile --quiet --universal --no-header --no-annotate --python-version 3.11 \
 		--extra dev pyproject.toml -o constraints.txt
+	$(BIN)/uv pip compile --quiet --universal --no-header --no-annotate --python-version 3.11 \
+		--all-extras client/pyproject.toml client/frameworks.in -o client/frameworks.txt
 
 $(BIN)/uv:
 	$(PYTHON) -m venv .venv
@@ -40,4 +46,10 @@ $(BIN)/uv:
 
 .venv/.dev: pyproject.toml client/pyproject.toml constraints.txt | $(BIN)/uv
 	$(BIN)/uv pip install $(INSTALL) --editable '.[dev]' --editable client
+	@touch $@
+
+.venv/frameworks/.installed: client/pyproject.toml client/frameworks.txt | $(BIN)/uv
+	$(BIN)/uv venv --quiet --clear --python $(BIN)/python .venv/frameworks
+	$(BIN)/uv pip install --quiet --compile-bytecode --python .venv/frameworks \
+		--requirement client/frameworks.txt --editable client
 	@touch $@
