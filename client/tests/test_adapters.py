@@ -1,3 +1,4 @@
+import asyncio
 import os
 import socket
 from contextlib import suppress
@@ -7,12 +8,14 @@ import pytest
 from langchain.tools import ToolRuntime
 from langchain_core.tools import tool
 from pydantic import BaseModel
-from pydantic_ai import RunContext
+from pydantic_ai import Agent, FunctionToolset, ModelResponse, RunContext, TextPart, ToolCallPart
+from pydantic_ai.models.function import FunctionModel
 
 from agents import RunContextWrapper
 from ringi_client import Ringi
 from ringi_client._describe import describe, find
 from ringi_client.openai_agents import gated_tool
+from ringi_client.pydantic_ai import RingiToolset
 
 ID = 90071992547409953
 ringi, mia = Ringi(), Ringi(token=os.environ["REVIEWER_TOKEN"])
@@ -99,6 +102,22 @@ def test_a_call_id_used_in_another_run_is_another_call(start, refund, paid):
     for _ in range(2):
         assert next(start(ringi, refund, "note", {"order": 1, "amount": 2})) == "Paid."
     assert len(paid) == 2
+
+
+def test_a_call_id_used_in_an_earlier_turn_is_another_call(refund, paid):
+    def model(messages, _):
+        call = ToolCallPart("refund", {"order": 1, "amount": 2}, "call_0")
+        return ModelResponse([call if len(messages) < 5 else TextPart("Done.")])
+
+    tools = RingiToolset(FunctionToolset([refund]), ringi, names={"refund": "note"})
+    asyncio.run(Agent(FunctionModel(model), toolsets=[tools]).run("Go."))
+    assert len(paid) == 2
+
+
+def test_the_callers_scope_reaches_the_action(start, refund):
+    with ringi.call(reason="It broke."):
+        next(start(ringi, refund, "note", {"order": 1, "amount": 2}))
+    assert latest().stated_reason == "It broke."
 
 
 @pytest.mark.parametrize(("listed", "status"), [((), "unknown"), (KeyError, "failed")])
