@@ -55,6 +55,7 @@ class Run(models.Model):
     flags_data = ExactJSONField(default=list)  # What the checks found in the latest answer.
     created_at = models.DateTimeField(default=timezone.now, db_index=True)
     active_at = models.DateTimeField(default=timezone.now)
+    erased_at = models.DateTimeField(null=True)  # Cleared if an outside agent adds to it.
 
     due_at = models.DateTimeField(null=True)  # When the sweep next wakes a worker for it.
     lease_holder = models.UUIDField(null=True)
@@ -79,6 +80,7 @@ class Run(models.Model):
         indexes = (
             models.Index(fields=["due_at"], name="runs_due", condition=Q(due_at__isnull=False)),
             models.Index(fields=["status", "kind", "active_at"], name="runs_idle"),
+            models.Index(fields=["active_at"], name="runs_kept", condition=Q(erased_at=None)),
         )
 
     @property

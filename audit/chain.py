@@ -1,28 +1,24 @@
 """The chain of seals. A MAC shows that an event was altered; the chain, that one was removed."""
 
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
-from datetime import UTC
 from itertools import islice
 
+from django.conf import settings
 from django.db import DataError, IntegrityError, transaction
 from django.db.models import Count, Q, QuerySet
 from django.utils import timezone
 
-from audit import values
-from audit.log import is_authentic, keyed_hash
+from audit import head, keys, links
+from audit.links import MARK, Fault, Tampered
+from audit.log import is_authentic
 from audit.models import Event, Seal
+from audit.values import Json
 
 BATCH = 5000
 MAX_AWAITED = 500
-MARK = 8
-# What reading a row raises once its columns no longer hold what we wrote.
-GARBLED = (ValueError, TypeError, AttributeError, ArithmeticError, RecursionError, DataError)
-Fault = tuple[int, str]  # An event's number, and what is wrong with it.
-
-
-class Tampered(Exception):
-    """The log doesn't verify. The message names the first bad event."""
+GARBLED = (*links.GARBLED, DataError)
 
 
 @dataclass(frozen=True)
@@ -32,12 +28,12 @@ class Verified:
     seals: int
 
 
-def seal() -> None:
-    """Chain the events written since the last seal."""
+def seal() -> int:
+    """Chain the events written since the last seal, a batch at most, and count them."""
     last = Seal.objects.order_by("number").last() or _start()
     macs = dict(_unsealed(last).values_list("seq", "mac")[:BATCH])
     if not macs:
-        return
+        return 0
     through = max(last.through, *macs)
     passed = range(max(last.through, through - 2 * BATCH) + 1, through)
     new = Seal(
@@ -47,11 +43,19 @@ def seal() -> None:
         marks=[mac[:MARK] for mac in macs.values()],
         through=through,
         awaited=[seq for seq in [*last.awaited, *passed] if seq not in macs][-MAX_AWAITED:],
-        hash=_link(last.hash, macs),
+        hash=links.link(last.hash, macs),
     )
-    new.mac = _mac(new)
-    with suppress(IntegrityError), transaction.atomic():  # Another scheduler was first.
-        new.save(force_insert=True)
+    new.signature = settings.SIGNING_KEYS[0].sign("seal", new.content())
+    with suppress(IntegrityError):  # Another scheduler was first.
+        with transaction.atomic():
+            new.save(force_insert=True)
+        head.advance(new)
+    return len(macs)
+
+
+def seal_all() -> None:
+    while seal() == BATCH:
+        pass
 
 
 def _start() -> Seal:
@@ -62,22 +66,29 @@ def _unsealed(last: Seal) -> QuerySet[Event]:
     return Event.objects.filter(Q(seq__gt=last.through) | Q(seq__in=last.awaited)).order_by("seq")
 
 
-def _link(previous: str, macs: dict[int, str]) -> str:
-    return values.fingerprint([previous, sorted(macs.items())])
-
-
-def _mac(seal: Seal) -> str:
-    at = seal.at.astimezone(UTC).isoformat(timespec="microseconds")
-    covered = [seal.number, at, seal.seqs, seal.marks, seal.through, seal.awaited, seal.hash]
-    return keyed_hash("seal", covered)
+def seals_so_far() -> Iterator[dict[str, Json]]:
+    last = Seal.objects.order_by("number").values_list("number", flat=True).last() or 0
+    seals = Seal.objects.filter(number__lte=last).order_by("number").iterator(100)
+    return (each.content() | {"signature": each.signature} for each in seals)
 
 
 def verify() -> Verified:
     seals, sealed, broken = _follow_chain()
-    if faults := [fault for fault in (_first_altered(), _first_copy(), broken) if fault]:
+    found = (_first_altered(), _first_copy(), broken or _cut_off())
+    if faults := [fault for fault in found if fault]:
         seq, what = min(faults, key=lambda fault: fault[0])
         raise Tampered(f"Event {seq} {what}.")
     return Verified(Event.objects.count(), sealed, seals)
+
+
+def _cut_off() -> Fault | None:
+    if (lost := head.lost()) is None:
+        return None
+    kept = Seal.objects.filter(number__lt=lost.number, at__lt=lost.at).order_by("number")
+    return (kept.values_list("through", flat=True).last() or 0) + 1, (
+        f"begins a tail that was cut off: {head.path()} notes seal {lost.number}, through event"
+        f" {lost.through}, which the database no longer has"
+    )
 
 
 def are_authentic(seqs: list[int]) -> bool:
@@ -111,33 +122,23 @@ def _follow_chain() -> tuple[int, int, Fault | None]:
     """How many seals hold, over how many events, and the fault that ends them."""
     last, sealed = _start(), 0
     for number in Seal.objects.order_by("number").values_list("number", flat=True).iterator():
-        link = _authentic_seal(number)
+        link = authentic_seal(number)
         if link is None or number != last.number + 1:
             # Named from the last good seal, because nothing in a bad one can be believed.
             seq = _unsealed(last).values_list("seq", flat=True).first() or last.through + 1
             what = "is missing" if link else "was altered"
             fault = seq, f"is under seal {last.number + 1 if link else number}, which {what}"
             return last.number, sealed, fault
-        if fault_under := _fault_under(link, last):
+        macs = dict(Event.objects.filter(seq__in=link.seqs).values_list("seq", "mac"))
+        if fault_under := links.fault_under(link.content(), last.hash, macs):
             return last.number, sealed, fault_under
         last, sealed = link, sealed + len(link.seqs)
     return last.number, sealed, None
 
 
-def _authentic_seal(number: int) -> Seal | None:
+def authentic_seal(number: int) -> Seal | None:
     with suppress(*GARBLED):
         link = Seal.objects.get(number=number)
-        return link if link.mac == _mac(link) else None
-    return None
-
-
-def _fault_under(link: Seal, previous: Seal) -> Fault | None:
-    macs = dict(Event.objects.filter(seq__in=link.seqs).values_list("seq", "mac"))
-    for seq, mark in zip(link.seqs, link.marks, strict=True):
-        if seq not in macs:
-            return seq, "is missing"
-        if macs[seq][:MARK] != mark:
-            return seq, "is not the event that was sealed under that number"
-    if link.hash != _link(previous.hash, macs):
-        return max(macs), f"ends seal {link.number}, which doesn't follow from the one before"
+        public = [key.public for key in settings.SIGNING_KEYS if key.covers(link.through)]
+        return link if keys.is_signed("seal", link.content(), link.signature, public) else None
     return None

@@ -56,6 +56,3 @@ def _row(cells: Iterable[str]) -> str:
 
 def _cell(value: Json) -> str:
     return "" if value is None else _BEFORE_FORMULA.sub("'", values.as_text(value))
-
-
-FORMATS = {"jsonl": as_jsonl, "csv": as_csv}

@@ -9,7 +9,7 @@ from django.conf import settings
 from django.db import connection
 from django.utils import timezone
 
-from audit import values
+from audit import keys
 from audit.models import Event
 from audit.values import Json
 
@@ -26,8 +26,16 @@ COMMAND_LINE = Actor("system", "command line")
 
 def keyed_hash(purpose: str, value: Json) -> str:
     """A hash that nobody can forge, or test guesses against, without the key in the home."""
-    message = f"{purpose}\n{values.canonical(value)}".encode()
-    return hmac.new(settings.AUDIT_KEY.encode(), message, "sha256").hexdigest()
+    return _hash(settings.AUDIT_KEYS[0], purpose, value)
+
+
+def keyed_hashes(purpose: str, value: Json) -> list[str]:
+    """What `keyed_hash` gives, and gave under each earlier key."""
+    return [_hash(key, purpose, value) for key in settings.AUDIT_KEYS]
+
+
+def _hash(key: keys.Key, purpose: str, value: Json) -> str:
+    return hmac.new(key.secret.encode(), keys.message(purpose, value), "sha256").hexdigest()
 
 
 def record(
@@ -56,4 +64,8 @@ def record(
 
 
 def is_authentic(event: Event) -> bool:
-    return hmac.compare_digest(event.mac.encode(), keyed_hash("event", event.content()).encode())
+    return any(
+        hmac.compare_digest(event.mac.encode(), _hash(key, "event", event.content()).encode())
+        for key in settings.AUDIT_KEYS
+        if key.covers(event.seq)
+    )

@@ -56,7 +56,13 @@ class Seal(models.Model):
     through = models.BigIntegerField()
     awaited = ExactJSONField()
     hash = models.TextField()
-    mac = models.TextField()
+    signature = models.TextField()
+
+    def content(self) -> dict[str, Json]:
+        """What the signature covers. Stored seals depend on this exact shape."""
+        names = ("number", "seqs", "marks", "through", "awaited", "hash")
+        at = self.at.astimezone(UTC).isoformat(timespec="microseconds")
+        return {name: getattr(self, name) for name in names} | {"at": at}
 
 
 class Verification(models.Model):

@@ -56,6 +56,10 @@ class Filters(forms.Form):
         if since and until and until < since:
             self.add_error("until", _("The period ends before it starts."))
 
+    def applied(self) -> dict[str, str]:
+        given = ((name, value) for name, value in self.cleaned_data.items() if value)
+        return {name: ",".join(v) if isinstance(v, list) else str(v) for name, v in given}
+
     def events(self) -> QuerySet[Event]:
         lookups = {
             "since": "at__gte",

@@ -8,6 +8,7 @@ from django.db.models import Q
 from django.utils import timezone
 
 from audit import chain
+from audit.links import Tampered
 from audit.log import keyed_hash
 from audit.models import Verification
 
@@ -44,13 +45,13 @@ def refresh(id: UUID) -> None:
             Verification.objects.update(lease_until=None)
 
 
-def run() -> chain.Verified | chain.Tampered:
+def run() -> chain.Verified | Tampered:
     started, result = time.monotonic(), Verification(pk=ID)
-    found: chain.Verified | chain.Tampered
+    found: chain.Verified | Tampered
     try:
         found = chain.verify()
         result.events = found.events
-    except chain.Tampered as error:
+    except Tampered as error:
         found, result.fault = error, str(error)
     result.at, result.milliseconds = timezone.now(), round(1000 * (time.monotonic() - started))
     result.mac = _mac(result)

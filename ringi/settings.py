@@ -1,5 +1,6 @@
 import os
 import re
+import secrets
 from datetime import timedelta
 from pathlib import Path
 from typing import Any
@@ -9,11 +10,17 @@ from zoneinfo import available_timezones
 import dj_database_url
 from django.core.exceptions import ImproperlyConfigured
 
+from agents.definitions import read_duration
 from ringi import home
 
 HOME = home.folder()
-SECRET_KEY = home.key("secret.key")
-AUDIT_KEY = home.key("audit.key")
+SECRET_KEY, *SECRET_KEY_FALLBACKS = (key.secret for key in home.keys("secret.key"))
+AUDIT_KEYS = home.keys("audit.key")
+SIGNING_KEYS = home.keys("signing.key")
+try:
+    RETENTION = read_duration(_text) if (_text := os.environ.get("RINGI_RETENTION")) else None
+except ValueError as _error:
+    raise ImproperlyConfigured(f"RINGI_RETENTION can't be read: {_error}.") from None
 DEMO = "RINGI_DEMO_URL" in os.environ  # Set by `ringi demo`.
 REDIS_URL = os.environ.get("REDIS_URL", "")
 if REDIS_URL and not re.fullmatch(
@@ -43,6 +50,7 @@ def _database() -> dict[str, Any]:
         database = dict(dj_database_url.parse(url))
     if database["ENGINE"].endswith("postgresql"):
         options = {"connect_timeout": 5, "pool": {"min_size": 1, "max_size": 12, "timeout": 20}}
+        options["application_name"] = f"ringi {secrets.token_hex(4)}"  # One for each process.
         return database | {
             "OPTIONS": options | database.get("OPTIONS", {}),
             "CONN_HEALTH_CHECKS": True,
@@ -56,7 +64,8 @@ def _database() -> dict[str, Any]:
                 # A transaction takes the write lock as it begins, which stands in for row locks.
                 "transaction_mode": "IMMEDIATE",
                 "timeout": 30,
-                "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL;",
+                "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL;"
+                " PRAGMA secure_delete=ON;",
             },
         }
     )

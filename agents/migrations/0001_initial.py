@@ -55,6 +55,7 @@ class Migration(migrations.Migration):
                     models.DateTimeField(db_index=True, default=django.utils.timezone.now),
                 ),
                 ("active_at", models.DateTimeField(default=django.utils.timezone.now)),
+                ("erased_at", models.DateTimeField(null=True)),
                 ("due_at", models.DateTimeField(null=True)),
                 ("lease_holder", models.UUIDField(null=True)),
                 ("lease_until", models.DateTimeField(null=True)),
@@ -136,6 +137,12 @@ class Migration(migrations.Migration):
         migrations.AddIndex(
             model_name="run",
             index=models.Index(fields=["status", "kind", "active_at"], name="runs_idle"),
+        ),
+        migrations.AddIndex(
+            model_name="run",
+            index=models.Index(
+                condition=models.Q(("erased_at", None)), fields=["active_at"], name="runs_kept"
+            ),
         ),
         migrations.AddConstraint(
             model_name="run",

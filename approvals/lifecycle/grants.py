@@ -97,7 +97,7 @@ def make(action: Action, terms: Terms, *, reviewer: User) -> Grant:
         tool_version=action.tool_version,
         target=action.target,
         may_differ=may_differ,
-        scope=_scope(action, admission.resolve(action.request, tool), may_differ),
+        scope=_scopes(action, admission.resolve(action.request, tool), may_differ)[0],
         uses=terms.uses,
         uses_left=terms.uses,
         expires_at=timezone.now() + terms.lasts,
@@ -106,11 +106,11 @@ def make(action: Action, terms: Terms, *, reviewer: User) -> Grant:
     return grant
 
 
-def _scope(action: Action, call: Call, may_differ: list[Path]) -> str:
+def _scopes(action: Action, call: Call, may_differ: list[Path]) -> list[str]:
     """It holds a count that the arguments don't fix: one statement may touch 3 rows, then 5,000."""
     estimate = call.items if call.items_source == "agent" or action.resolved else None
     fixed = _blanked(call.arguments, may_differ)
-    return log.keyed_hash("scope", [call.target, 1 if estimate is None else estimate, fixed])
+    return log.keyed_hashes("scope", [call.target, 1 if estimate is None else estimate, fixed])
 
 
 def _blanked(value: Json, paths: list[Path]) -> Json:
@@ -140,7 +140,7 @@ def cast(action: Action, call: Call) -> bool:
     voters: list[Voter] = []
     requirements = action.requirements
     for grant in of_tool.filter(pk__in=locked).select_related("by").order_by("expires_at"):
-        if not (holds(grant) and grant.scope == _scope(action, call, grant.may_differ)):
+        if not (holds(grant) and grant.scope in _scopes(action, call, grant.may_differ)):
             continue
         voter = access.as_voter(grant.by, action)
         if any(each.missing([*voters, voter]) < each.missing(voters) for each in requirements):
@@ -176,7 +176,7 @@ def is_vouched_for(grant: Grant) -> bool:
     last = next(own, None)
     if last is None or last.name == "grant.revoked" or not log.is_authentic(last):
         return False
-    return bool(last.details["state_hash"] == grant.state_hash())
+    return last.details["state_hash"] in log.keyed_hashes("grant", grant.state())
 
 
 def has_its_author(grant: Grant) -> bool:
@@ -191,9 +191,25 @@ def revoke(grant: Grant, *, person: User) -> None:
     if not access.may_revoke(person, grant):
         raise NotYours(Sentence("Only its author or an admin can revoke a grant."))
     if grant.revoked_at is None:
-        grant.revoked_at, grant.revoked_by = timezone.now(), person.username
-        grant.save(update_fields=["revoked_at", "revoked_by"])
-        _record(grant, "grant.revoked", person.actor)
+        end(grant, person.actor)
+
+
+def end(grant: Grant, actor: Actor) -> None:
+    grant.revoked_at, grant.revoked_by = timezone.now(), actor.name
+    grant.save(update_fields=["revoked_at", "revoked_by"])
+    _record(grant, "grant.revoked", actor)
+
+
+def erase(grant: Grant) -> None:
+    """A locked grant expires once nobody can read what it covers. The votes that it cast stand."""
+    if not grant.scope:
+        return
+    was_vouched_for = is_vouched_for(grant)
+    grant.target, grant.may_differ, grant.scope = None, [], ""
+    grant.expires_at = min(grant.expires_at, timezone.now())
+    grant.save()
+    if was_vouched_for:
+        _record(grant, "grant.erased", log.SYSTEM)
 
 
 def _record(grant: Grant, event: str, actor: Actor, **details: Json) -> None:
@@ -209,6 +225,6 @@ def _record(grant: Grant, event: str, actor: Actor, **details: Json) -> None:
         widened=bool(grant.may_differ),
         uses_left=grant.uses_left,
         expires_at=grant.expires_at.isoformat(),
-        state_hash=grant.state_hash(),
+        state_hash=log.keyed_hash("grant", grant.state()),
         **details,
     )

@@ -104,6 +104,8 @@ def _resolves(action: Action, outcome: Outcome) -> bool:
 def _keep(action: Action, outcome: Outcome) -> None:
     mask = action.mask
     taint.note(action, store.as_of(action.workspace_version).tools[action.tool])
+    if action.erased_at:
+        return
     action.result = calling.fit_for_storage(mask.value(outcome.result))
     action.receipt = calling.fit_for_storage(mask.value(outcome.receipt))
     if outcome.after is not None:

@@ -90,6 +90,7 @@ def check_outside(agent: str, run_key: str, text: str) -> list[Flag]:
         with transaction.atomic():
             run = transitions.lock_run(run.pk)
             run.flags_data = [flag.model_dump() for flag in flags]
-            run.save(update_fields=["flags_data"])
+            run.erased_at = None  # A flag quotes the answer.
+            run.save(update_fields=["flags_data", "erased_at"])
             record(run, flags)
     return flags

@@ -34,7 +34,9 @@ def of_action(action: Action) -> Result:
     output = "" if action.result is None else values.as_text(action.result)
     if action.untrusted_at and output:
         output = as_data(output)
-    if not ran:
+    if action.erased_at:
+        text = f"This call ended earlier ({action.status}). {action.reason}"
+    elif not ran:
         text = f"This call did not run ({action.status}). {action.reason}"
         if action.status == Status.STALE:
             text += " You may propose it again."
@@ -43,7 +45,7 @@ def of_action(action: Action) -> Result:
         text += "" if action.result is None else f"\n{output}"
     else:
         text = "Done." if action.result is None else output
-    if ran and (notes := _notes(action)):
+    if ran and not action.erased_at and (notes := _notes(action)):
         text = "\n".join([*notes, f"Result: {text}"])
     # A refusal is the same result however it is worded, or asking again would never be stopped.
     identity = values.fingerprint([action.status, action.result] if ran else "refused")

@@ -93,6 +93,7 @@ def restart(run: Run, *, caller: Caller) -> Run:
     """A new run, under the agent's present version, of all that an ended one was asked."""
     _check_theirs(run, caller)
     _check_not_handed_over(run)
+    _check_not_erased(run)
     if run.is_live or not run.is_hosted:
         raise Conflict(Sentence("Only a hosted run that has ended can be started again."))
     try:
@@ -118,6 +119,7 @@ def send_message(run: Run, text: str, *, caller: Caller, focus: Focus = UNFOCUSE
     run = transitions.lock_run(run.pk)
     _check_theirs(run, caller)
     _check_not_handed_over(run)
+    _check_not_erased(run)
     if not run.is_hosted:
         raise Conflict(Sentence("This run is an outside agent's, so it takes no messages."))
     if not run.is_live and run.status != RunStatus.FINISHED:
@@ -160,11 +162,7 @@ def cancel(run: Run, *, caller: Caller) -> Run:
 
 def end(run: Run, status: RunStatus, actor: Actor, *, code: str = "", reason: str = "") -> None:
     """End a locked run. Its actions that have not started never will, nor those below."""
-    run.status, run.stop_reason, run.reason = status, code, reason
-    run.due_at = run.lease_holder = run.lease_until = None
-    run.active_at = timezone.now()
-    run.save()
-    log.record(f"run.{status}", actor, run_id=run.pk, agent=run.agent, stop_reason=code or None)
+    close(run, status, actor, code=code, reason=reason)
     for action in run.actions.select_for_update().filter(status__in=NOT_STARTED, undoes=None):
         transitions.set_status(
             action,
@@ -177,6 +175,20 @@ def end(run: Run, status: RunStatus, actor: Actor, *, code: str = "", reason: st
         end(child, RunStatus.CANCELLED, actor, reason=reason)
     if run.parent_id:
         hand_offs.report_back(run)
+
+
+def close(run: Run, status: RunStatus, actor: Actor, *, code: str, reason: str) -> None:
+    """The run alone. The caller sees to its actions and its hand-offs."""
+    run.status, run.stop_reason, run.reason = status, code, reason
+    run.due_at = run.lease_holder = run.lease_until = None
+    run.active_at = timezone.now()
+    run.save()
+    log.record(f"run.{status}", actor, run_id=run.pk, agent=run.agent, stop_reason=code or None)
+
+
+def _check_not_erased(run: Run) -> None:
+    if run.erased_at:
+        raise Conflict(Sentence("This run has been erased. Start a new one."))
 
 
 def _check_not_handed_over(run: Run) -> None:

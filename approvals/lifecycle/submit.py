@@ -176,4 +176,7 @@ def _outside_run(submission: Submission, saved: Saved) -> Run:
     if run.status == RunStatus.FINISHED:
         run.status, run.kind, run.reason = RunStatus.RUNNING, RunKind.NAMED, ""
         run.save()
+    if run.erased_at:  # A cancelled run too, as it keeps the calls that it denies.
+        run.erased_at = None
+        run.save(update_fields=["erased_at"])
     return run

@@ -5,12 +5,13 @@ from collections.abc import Callable
 from datetime import timedelta
 from typing import TypeVar
 
+from django.conf import settings
 from django.db import transaction
 from django.db.models import Exists, OuterRef, QuerySet
 from django.utils import timezone
 
 from agents.models import Run, RunKind, RunStatus
-from approvals.lifecycle import outcomes, runs, transitions, wake
+from approvals.lifecycle import erase, outcomes, runs, transitions, wake
 from approvals.lifecycle.execute import may_retry
 from approvals.lifecycle.freeze import frozen
 from approvals.lifecycle.withdraw import expire
@@ -22,6 +23,7 @@ from audit.log import SYSTEM
 from audit.sentences import Sentence
 
 BATCH = 200
+ERASED_AT_ONCE = 20  # So that a backlog holds up no deadline.
 IDLE = timedelta(minutes=30)
 WAKE_AGAIN = timedelta(seconds=5)
 logger = logging.getLogger(__name__)
@@ -37,6 +39,8 @@ def sweep() -> None:
     _wake_due(Action.objects.exclude(frozen()), wake.EXECUTE)
     _wake_due(Run.objects.all(), wake.RESUME)
     _wake_due(delivery.with_work(), wake.NOTIFY)
+    if settings.RETENTION:
+        _each(_past_retention().order_by("active_at")[:ERASED_AT_ONCE], _erase)
 
 
 def _each(rows: QuerySet[Row], change: Callable[[Row], None]) -> None:
@@ -78,6 +82,18 @@ def _finish(run: Run) -> None:
         runs.end(
             run, RunStatus.FINISHED, SYSTEM, reason=Sentence("Nothing was asked for 30 minutes.")
         )
+
+
+def _past_retention() -> QuerySet[Run]:
+    assert settings.RETENTION
+    return erase.older_than(settings.RETENTION)
+
+
+@transaction.atomic
+def _erase(run: Run) -> None:
+    run = transitions.lock_run(run.pk)
+    if _past_retention().filter(pk=run.pk).exists():
+        erase.erase(run, actor=SYSTEM)
 
 
 def _wake_due(rows: QuerySet[Row], task: str) -> None:

@@ -131,15 +131,15 @@ def _short(text: str) -> str:
 
 def _named(action: Action, run: Run | None) -> str:
     what = Sentence("The output of %(tool)s", tool=action.tool)
+    if not run or action.run_id != run.pk:  # No target: a copy would outlast that run's erasure.
+        return Sentence("%(what)s, in another run of this agent", what=what)
     if targets := listed(action.target):
-        what = Sentence(
+        return Sentence(
             "The output of %(tool)s for %(target)s",
             tool=action.tool,
             target=_short(", ".join(targets)),
         )
-    if run and action.run_id == run.pk:
-        return what
-    return Sentence("%(what)s, in another run of this agent", what=what)
+    return what
 
 
 def note(action: Action, tool: Tool) -> None:

@@ -62,6 +62,8 @@ def plan(action: Action, workspace: Workspace) -> Request:
 def _check_undoable(action: Action) -> None:
     if action.undoes_id:
         raise Conflict(ONLY_ONCE)
+    if action.erased_at:
+        raise Conflict(Sentence("Its content has been erased, so it can't be undone."))
     if action.status != Status.SUCCEEDED or action.preview is None:
         only = Sentence("Only an action that succeeded can be undone.")
         raise Conflict(joined(transitions.describe(action), only))

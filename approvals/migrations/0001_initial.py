@@ -193,6 +193,7 @@ class Migration(migrations.Migration):
                 ("misfit", audit.fields.SentenceField(default=str)),
                 ("settled_by", models.TextField(blank=True)),
                 ("contradiction", models.TextField(blank=True)),
+                ("erased_at", models.DateTimeField(null=True)),
                 (
                     "child",
                     models.OneToOneField(

@@ -162,6 +162,7 @@ class Action(Proposal):
     misfit = SentenceField(default=str)  # Set if the result doesn't fit `output_schema`.
     settled_by = models.TextField(blank=True)  # The person who said what came of an `unknown`.
     contradiction = models.TextField(blank=True)  # Set if a late result said otherwise.
+    erased_at = models.DateTimeField(null=True)
 
     class Meta:
         constraints = (

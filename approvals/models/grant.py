@@ -7,8 +7,8 @@ from django.utils import timezone
 from approvals.models.action import Action, Proposal
 from approvals.models.user import User
 from approvals.policy.call import listed
-from audit import log
 from audit.fields import ExactJSONField
+from audit.values import Json
 
 
 class Grant(models.Model):
@@ -45,14 +45,11 @@ class Grant(models.Model):
         later = (each for each in self.source.revisions.all() if each.replaced_at > self.created_at)
         return next(later, self.source)
 
-    def state_hash(self) -> str:
+    def state(self) -> Json:
         """What each of its events vouches for. Stored grants depend on this exact list."""
-        return log.keyed_hash(
-            "grant",
-            [
-                [str(self.id), self.by.username, self.memberships, str(self.source_id)],
-                [self.agent, self.tool, self.tool_version, self.target],
-                [self.may_differ, self.scope, self.uses, self.uses_left],
-                [self.expires_at.astimezone(UTC).isoformat(), self.revoked_by],
-            ],
-        )
+        return [
+            [str(self.id), self.by.username, self.memberships, str(self.source_id)],
+            [self.agent, self.tool, self.tool_version, self.target],
+            [self.may_differ, self.scope, self.uses, self.uses_left],
+            [self.expires_at.astimezone(UTC).isoformat(), self.revoked_by],
+        ]

@@ -57,7 +57,9 @@ def suggest(record: Record, workspace: Workspace) -> Suggestion | None:
 
 def _evidence(record: Record, *, good: bool) -> Iterable[Action]:
     ids = [step.action_id for step in record.steps if (step.outcome.value > 0) == good]
-    return Action.objects.filter(pk__in=ids[-EVIDENCE:]).order_by("created_at", "id")
+    return Action.objects.filter(pk__in=ids[-EVIDENCE:], erased_at=None).order_by(
+        "created_at", "id"
+    )
 
 
 def _verdict(table: Table, action: Action) -> Verdict:

@@ -24,7 +24,7 @@ class Aftermath:
 
 
 def of(action: Action) -> Aftermath | None:
-    if action.status != Status.SUCCEEDED or not action.is_server_run:
+    if action.status != Status.SUCCEEDED or not action.is_server_run or action.erased_at:
         return None
     tool, after = store.as_of(action.workspace_version).tools[action.tool], action.after
     if tool.read and tool.changes and not tool.inspects:

@@ -132,7 +132,7 @@ def _page(
     request: HttpRequest, id: UUID, form: MessageForm, *, status: int = 200, refusal: str = ""
 ) -> HttpResponse:
     run, person, page = _visible(request, id), reader(request), None
-    if run.is_hosted:
+    if run.is_hosted and not run.erased_at:
         steps = timeline.of_hosted(run, person)
     else:
         page = page_of(request, timeline.actions_of(run, person).reverse())
@@ -141,7 +141,7 @@ def _page(
         access.may_steer(person, run),
         run.is_live or run.status == RunStatus.FINISHED,
     )
-    may_write = may_steer and run.is_hosted and not run.depth and not steps.unreadable
+    may_write = may_steer and run.is_hosted and not (run.depth or run.erased_at or steps.unreadable)
     agent = store.current().workspace.agents.get(run.agent)
     is_current = run.is_hosted and agent and agent.version == run.agent_version
     groups = _panels(run)

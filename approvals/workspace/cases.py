@@ -1,8 +1,10 @@
 """Making a test of a past action, and changing what a test expects."""
 
+from uuid import UUID
+
 from django.db import transaction
 
-from approvals.models import Action, User
+from approvals.models import Action, Draft, User, WorkspaceVersion
 from approvals.models.masking import Mask
 from approvals.policy.cases import Case
 from approvals.policy.patterns import any_matches
@@ -12,6 +14,8 @@ from approvals.workspace import drafts, store
 from approvals.workspace.edits import Edit
 from approvals.workspace.replay import Table
 from approvals.workspace.schema import Invalid, Problem, Workspace
+from audit import log
+from audit.models import Event
 from audit.sentences import Sentence
 from audit.values import Json
 
@@ -25,6 +29,8 @@ def add(admin: User, action: Action) -> bool:
     drafts.lock(admin)
     today = store.current()
     case = case_of(action, today.workspace)
+    call = log.keyed_hash("test", _call(case.content()))
+    log.record("test.made", admin.actor, run_id=action.run_id, subject=case.name, call_hash=call)
     if Table(today.workspace).verdict(case).effect != case.expect:
         drafts.put(admin, "tests", case.name, case.content(), seen=today.number)
         return False
@@ -42,11 +48,50 @@ def expect(admin: User, name: str, effect: Effect, *, seen: int) -> None:
         drafts.put(admin, "tests", case.name, case.content(), seen=seen)
 
 
+def _call(content: Json) -> Json:
+    """What stays the same when the test comes to expect another verdict."""
+    return {key: value for key, value in content.items() if key != "expect"}
+
+
+def forget(runs: list[UUID]) -> list[str]:
+    """Take the tests made from these runs out of drafts and old versions of the workspace.
+
+    One that is in force guards the rules, so it stays, and its name is returned.
+    """
+    made = Event.objects.filter(name="test.made", run_id__in=runs)
+    if not (hashes := {each.details["call_hash"] for each in made if log.is_authentic(each)}):
+        return []
+
+    def made_here(content: Json) -> set[str]:
+        return hashes.intersection(log.keyed_hashes("test", _call(content))) if content else set()
+
+    kept = [case for case in store.current().workspace.tests if made_here(case.content())]
+    for case in kept:
+        hashes -= made_here(case.content())
+    for draft in Draft.objects.select_for_update():
+        draft.edits = [e for e in draft.edits if not made_here(e["old"]) | made_here(e["new"])]
+        if draft.edits:
+            draft.save()
+        else:
+            draft.delete()
+    for version in WorkspaceVersion.objects.iterator(20):
+        tests = version.content.get("tests", [])
+        if len(rest := [each for each in tests if not made_here(each)]) < len(tests):
+            version.content |= {"tests": rest}
+            version.hash = store.hash_of(version.content)
+            version.save()
+    return [case.name for case in kept]
+
+
 def case_of(action: Action, workspace: Workspace) -> Case:
     """The call with its secrets masked, or left out where the schema refuses the mask."""
     if action.undoes_id:
         raise Invalid(
             [Problem((), Sentence("An undo is not an agent's call, so it can't be a test."))]
+        )
+    if action.erased_at:
+        raise Invalid(
+            [Problem((), Sentence("Its content has been erased, so it can't be a test."))]
         )
     tool, table = workspace.tools.get(action.tool), Table(workspace)
     paths = {*action.secret_paths, *(tool.secret if tool else ())}

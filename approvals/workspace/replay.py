@@ -102,8 +102,8 @@ def replay(today: Workspace, draft: Workspace) -> Replay:
     """Both tables' verdicts on the latest actions, each as of when it was submitted."""
     old, new = Table(today), Table(draft)
     shifts: defaultdict[Shift, list[UUID]] = defaultdict(list)
-    latest = Action.objects.filter(undoes=None).order_by("-created_at", "-id")[:MAX_ACTIONS]
-    rows = latest.values_list(*COLUMNS, *MATERIAL, "created_at").iterator(500)
+    latest = Action.objects.filter(undoes=None, erased_at=None).order_by("-created_at", "-id")
+    rows = latest[:MAX_ACTIONS].values_list(*COLUMNS, *MATERIAL, "created_at").iterator(500)
     count = unread = 0
     for id, agent, tool, text, declared, person, found, *read, scrutiny, at in rows:
         count += 1

@@ -106,9 +106,13 @@ def save(plan: Plan, *, actor: Actor) -> None:
         AppliedSection.objects.update_or_create(name=name, defaults={"number": number})
 
 
+def hash_of(content: Json) -> str:
+    return values.fingerprint(values.dump(content))
+
+
 def _add_version(plan: Plan, number: int, actor: Actor) -> None:
     content = plan.workspace.content()
-    hash = values.fingerprint(values.dump(content))
+    hash = hash_of(content)
     try:
         WorkspaceVersion.objects.create(
             number=number,

@@ -37,7 +37,7 @@ class Migration(migrations.Migration):
                 ("through", models.BigIntegerField()),
                 ("awaited", audit.fields.ExactJSONField()),
                 ("hash", models.TextField()),
-                ("mac", models.TextField()),
+                ("signature", models.TextField()),
             ],
         ),
     ]

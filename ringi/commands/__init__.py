@@ -6,7 +6,7 @@ import click
 from django.core.exceptions import ImproperlyConfigured, ValidationError
 from django.db import Error as DatabaseError
 
-from ringi.commands import audit, demo, eval, explain, freeze, people, serve, workspace
+from ringi.commands import audit, data, demo, eval, explain, freeze, people, serve, workspace
 
 
 @click.group(context_settings={"help_option_names": ["-h", "--help"]})
@@ -18,8 +18,8 @@ def ringi() -> None:
 GROUPS = (people.user, people.token, audit.audit)
 for command in (demo.demo, *serve.COMMANDS, *workspace.COMMANDS, *freeze.COMMANDS, *GROUPS):
     ringi.add_command(command)
-ringi.add_command(explain.explain)
-ringi.add_command(eval.evaluate)
+for command in (explain.explain, eval.evaluate, *data.COMMANDS):
+    ringi.add_command(command)
 
 
 def main() -> None:

@@ -70,7 +70,7 @@ def migrate() -> None:
 def run_everything(port: int, prepare: Callable[[], None] = lambda: None) -> NoReturn:
     """`prepare` runs once the database is ready and the port is ours, before any work starts."""
     _default_public_url(port)
-    boot(migrate=True)
+    boot(migrate=True, part=True)
     from ringi import background
 
     with ExitStack() as parts:

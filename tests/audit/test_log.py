@@ -8,6 +8,7 @@ from django.db import DatabaseError, connection, transaction
 from approvals.models import User
 from approvals.workspace import people
 from audit import chain, log
+from audit.links import Tampered
 from audit.models import Event, Seal
 from tests.support.site import unguarded_log
 
@@ -43,11 +44,9 @@ def test_an_empty_log_verifies(unswept):
 
 @pytest.mark.parametrize(("table", "key"), [("audit_event", "seq"), ("audit_seal", "number")])
 def test_the_database_refuses_to_change_the_log(sealed, table, key):
-    statements = [f"UPDATE {table} SET mac = ''", f"DELETE FROM {table}"]
+    statements = [f"UPDATE {table} SET at = '2001-01-01'", f"DELETE FROM {table}"]
     if connection.vendor == "postgresql":
-        upsert = (
-            f"INSERT INTO {table} SELECT * FROM {table} ON CONFLICT ({key}) DO UPDATE SET mac = ''"
-        )
+        upsert = f"INSERT INTO {table} SELECT * FROM {table} ON CONFLICT ({key}) DO UPDATE SET at = '2001-01-01'"
         statements += [f"TRUNCATE {table}", upsert]
     else:
         statements += [
@@ -106,7 +105,7 @@ def test_tampering_shows_and_the_first_bad_event_is_named(sealed, statements, me
     with unguarded_log() as cursor:
         for statement in statements.split(";"):
             cursor.execute(statement)
-    with pytest.raises(chain.Tampered, match=f"^Event {message}"):
+    with pytest.raises(Tampered, match=f"^Event {message}"):
         chain.verify()
 
 
@@ -115,7 +114,7 @@ def test_an_event_written_without_the_key_shows_even_once_sealed(sealed):
     forged.seq, forged.nonce = None, uuid4()
     forged.save()
     chain.seal()
-    with pytest.raises(chain.Tampered, match="Event 11 was altered, or written without the key"):
+    with pytest.raises(Tampered, match="Event 11 was altered, or written without the key"):
         chain.verify()
 
 
@@ -129,7 +128,7 @@ def test_a_copied_event_shows(sealed):
             f"INSERT INTO audit_event (nonce, {COLUMNS})"
             f" SELECT {nonce}, {COLUMNS} FROM audit_event WHERE seq = 5"
         )
-        with pytest.raises(chain.Tampered, match="Event 11 is a copy of event 5"):
+        with pytest.raises(Tampered, match="Event 11 is a copy of event 5"):
             chain.verify()
         transaction.set_rollback(True)
 

@@ -68,6 +68,7 @@ def test_a_wrong_argument_is_named(installation, arguments, cause):
         ("DATABASE_URL", "postgres://u:hunter2@127.0.0.1:port/ringi", "can't be read"),
         ("DATABASE_URL", "postgres://u:hunter2@127.0.0.1:{closed}/ringi", "can't be reached"),
         ("REDIS_URL", "redis://:hunter2@127.0.0.1:port/0", "REDIS_URL should look like"),
+        ("RINGI_RETENTION", "a month", "RINGI_RETENTION can't be read"),
         ("RINGI_HOME", f"{MINIMAL}/home", "RINGI_HOME can't be used"),
     ],
 )

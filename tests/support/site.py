@@ -10,7 +10,7 @@ from django.db import DatabaseError, connection, transaction
 
 from approvals.models import AgentCaller, User
 from approvals.workspace import people, store
-from audit import guards
+from audit import guards, head
 from audit.log import COMMAND_LINE
 from ringi import background
 from ringi.celery import app
@@ -76,6 +76,7 @@ class Site:
 
     def __enter__(self):
         eventually(_emptied)
+        head.path().unlink(missing_ok=True)
         self._sweeping = ExitStack()
         self._sweeping.enter_context(background.scheduler())
         return self

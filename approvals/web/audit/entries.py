@@ -43,9 +43,11 @@ LABELS = {
     "run.stopped": _("Run stopped"),
     "run.failed": _("Run failed"),
     "run.cancelled": _("Run cancelled"),
+    "run.erased": _("Run erased"),
     "grant.made": _("Grant made"),
     "grant.used": _("Grant used"),
     "grant.revoked": _("Grant revoked"),
+    "grant.erased": _("Grant ended by an erasure"),
     "breaker.opened": _("Tool paused by its breaker"),
     "breaker.closed": _("Tool working again"),
     "freeze.started": _("Freeze started"),
@@ -63,6 +65,7 @@ LABELS = {
     "rule.added": _("Rule added"),
     "rule.changed": _("Rule changed"),
     "rule.removed": _("Rule removed"),
+    "test.made": _("Test made from an action"),
     "test.added": _("Test added"),
     "test.changed": _("Test changed"),
     "test.removed": _("Test removed"),
@@ -86,6 +89,8 @@ LABELS = {
     "token.revoked": _("Token revoked"),
     "reason.saved": _("Reason saved"),
     "reason.removed": _("Saved reason removed"),
+    "keys.rotated": _("Keys replaced"),
+    "log.restored": _("Restored from a backup"),
     "log.opened": _("Audit log opened"),
 }
 
@@ -127,11 +132,22 @@ class Entry:
         return text.system_actor(name) if self.event.actor_kind == "system" else name
 
     @cached_property
+    def action(self) -> Action | None:
+        id = self.event.action_id if self.event else None
+        return Action.objects.filter(pk=id).first() if id else None
+
+    @property
+    def is_erased(self) -> bool:
+        """By the log's word too, or marking a row as erased would excuse altering it."""
+        if not (self.event and self.action and self.action.erased_at):
+            return False
+        later = Event.objects.filter(name="run.erased", at__gte=self.action.erased_at)
+        return any(map(log.is_authentic, later.filter(run_id=self.action.run_id)[:1]))
+
+    @cached_property
     def seen(self) -> Action | None:
         """The action as it then stood, unless what is stored no longer has the logged digest."""
-        id = self.event.action_id if self.event else None
-        action = Action.objects.filter(pk=id).first() if id else None
-        if not action:
+        if not (action := self.action):
             return None
         then = copy(action)
         if revision := action.revisions.filter(revision=self.details.get("revision", 0)).first():

@@ -15,7 +15,7 @@ from approvals.web.audit.entries import LABELS, Entry
 from approvals.web.evidence import Evidence
 from approvals.web.frame import PAGE_SIZE, reader
 from approvals.workspace import store
-from audit import chain, export, search, verification
+from audit import chain, search, verification
 from audit.models import Event
 
 MAX_DOWNLOAD = 50_000  # A reply is held in memory. The command streams, and has no limit.
@@ -59,15 +59,14 @@ def _page(
 
 
 def _download(request: HttpRequest, filters: search.Filters, format: str) -> HttpResponse:
-    events = filters.events()
-    if events[MAX_DOWNLOAD:].exists():
+    if filters.events()[MAX_DOWNLOAD:].exists():
         refusal = _(
             "A download holds at most %(limit)s events. Narrow the filters, or use the command"
             " ringi audit export, which has no limit."
         ) % {"limit": f"{MAX_DOWNLOAD:,}"}
         return _page(request, filters, 422, refusal=refusal)
     try:
-        text = "".join(export.FORMATS[format](trail.lines(events.order_by("seq"))))
+        text = "".join(trail.exported(filters, format))
     except chain.GARBLED:
         return _page(request, filters, 422, refusal=_("One of these events is unreadable."))
     # Without the mark, Excel reads a CSV file in the system's legacy encoding.
