@@ -46,7 +46,8 @@ def test_an_empty_log_verifies(unswept):
 def test_the_database_refuses_to_change_the_log(sealed, table, key):
     statements = [f"UPDATE {table} SET at = '2001-01-01'", f"DELETE FROM {table}"]
     if connection.vendor == "postgresql":
-        upsert = f"INSERT INTO {table} SELECT * FROM {table} ON CONFLICT ({key}) DO UPDATE SET at = '2001-01-01'"
+        upsert = f"INSERT INTO {table} SELECT * FROM {table}"
+        upsert += f" ON CONFLICT ({key}) DO UPDATE SET at = now()"
         statements += [f"TRUNCATE {table}", upsert]
     else:
         statements += [

@@ -52,6 +52,7 @@ def test_a_token_is_printed_alone_and_neither_it_nor_a_password_is_stored(instal
     ("arguments", "cause"),
     [
         (["apply", "gone.yaml"], "No such file"),
+        (["audit", "verify", "--file", "-", "--key", MINIMAL], "what `ringi audit key` prints"),
         (["token", "create"], "either --agent or --user"),
         (["token", "create", "--agent", "nobody"], "no agent named nobody"),
         (["token", "create", "--user", "\udcff"], "not UTF-8"),
