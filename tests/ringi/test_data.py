@@ -57,6 +57,7 @@ def test_erasing_a_backup_new_keys_and_a_restore(request, stack, desk):
         assert "is a backup" in failure(ringi, "worker")
         put_back(home, ringi.folder / "old/ringi.sqlite3")
         assert "has lost the end" in failure(ringi, "worker")
+        assert "now unknown: 2" in ringi.command("restore").stdout
         put_back(home, None)
     else:
         with psycopg.connect(ringi.postgres.url, autocommit=True) as database:
