@@ -34,6 +34,8 @@ def write(path: Path) -> None:
     """One moment of the database, which may be in use. The file appears whole or not at all."""
     if path.exists():
         raise ClickException(f"{path} exists already.")
+    if not path.parent.is_dir():
+        raise ClickException(f"There is no folder {path.parent}.")
     with (
         tempfile.TemporaryDirectory(dir=path.parent, prefix=f".{path.name}.") as folder,
         tempfile.NamedTemporaryFile(dir=folder, buffering=0, delete=False) as draft,
