@@ -6,6 +6,7 @@ import re
 from audit.sentences import Sentence
 
 VARIABLE = re.compile(r"\$\{(?P<variable>\w+)\}")
+were_read: set[str] = set()  # So that the log can hide their values.
 
 
 class Unset(Exception):
@@ -17,6 +18,7 @@ def read(name: str) -> str:
         raise Unset(
             Sentence("The environment variable %(name)s is not set on the server.", name=name)
         )
+    were_read.add(name)
     return os.environ[name]
 
 

@@ -37,7 +37,8 @@ class Response:
         """Claude Code would go ahead with the call after an error."""
         why = values.load(self.body)["detail"] if PROBLEM in self.headers else self.status
         body = values.dump(hooks.decision("deny", f"Ringi could not allow this: {why}"))
-        return Response(200, [(b"content-type", b"application/json")], body.encode())
+        kept = [header for header in self.headers if header[0] == b"retry-after"]
+        return Response(200, [(b"content-type", b"application/json"), *kept], body.encode())
 
     def pop_header(self, name: str) -> str | None:
         found = [header for header in self.headers if header[0] == name.lower().encode()]

@@ -3,25 +3,32 @@
 import logging
 import threading
 import time
+import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
 from celery.worker import state
+from celery.worker import worker as celery_worker
 from django.conf import settings
 from django.db import close_old_connections, connection
 
+from approvals.lifecycle import wake
 from approvals.lifecycle.sweep import sweep
+from approvals.models import Heartbeat
 from audit import chain
 from ringi.celery import app
 
 SWEEP_SECONDS = 1
-STOP_SECONDS = 5  # How long calls in progress get to end. Their leases cover the rest.
+STOP_SECONDS = 5  # For a sweep in progress.
 logger = logging.getLogger(__name__)
 
 
 @contextmanager
-def worker() -> Iterator[threading.Thread]:
+def worker(patience: float | None = None) -> Iterator[threading.Thread]:
+    """On leaving, it takes no more jobs and waits for those it has. Each call has a deadline."""
+    # While stopping, Celery would give every new socket a time-out, those of tools too.
+    celery_worker.SHUTDOWN_SOCKET_TIMEOUT = None  # type: ignore[attr-defined]
     if not settings.REDIS_URL:
         app.conf.update(
             broker_url="memory://localhost",
@@ -33,23 +40,40 @@ def worker() -> Iterator[threading.Thread]:
     )
     thread = threading.Thread(target=controller.start, name="worker", daemon=True)
     thread.start()
+    done = threading.Event()
+    threading.Thread(target=_send_beats, args=[done], name="heartbeat", daemon=True).start()
     try:
         yield thread
     finally:
+        done.set()
         # As Celery's own signal handler does. Stopping it from this thread would race its loop.
         state.should_stop = 0  # type: ignore[assignment]
-        thread.join(STOP_SECONDS)
+        thread.join(patience)
+
+
+def _send_beats(done: threading.Event) -> None:
+    """Jobs like any other, so that even an idle system shows whether its queue is served."""
+    while not done.is_set():
+        wake.send(wake.BEAT, uuid.uuid4())
+        done.wait(Heartbeat.EVERY.total_seconds())
 
 
 @contextmanager
 def scheduler() -> Iterator[threading.Thread]:
     """Not a Celery task, so that neither a busy worker nor a lost broker holds up deadlines."""
     done = threading.Event()
+    next_beat = 0.0
+
+    def heartbeat() -> None:
+        nonlocal next_beat
+        if time.monotonic() >= next_beat:
+            Heartbeat.beat(Heartbeat.SCHEDULER)
+            next_beat = time.monotonic() + Heartbeat.EVERY.total_seconds()
 
     def loop() -> None:
         while not done.is_set():
             started = time.monotonic()
-            for job in (sweep, chain.seal):
+            for job in (sweep, chain.seal, heartbeat):
                 try:
                     job()
                 except Exception as error:

@@ -1,5 +1,6 @@
 """Celery only wakes a worker. A task carries an id, and the row says what there is to do."""
 
+import logging
 from collections.abc import Callable
 from uuid import UUID
 
@@ -10,8 +11,10 @@ from django.db import connection
 from approvals.lifecycle import notices, wake
 from approvals.lifecycle.execute import execute
 from approvals.lifecycle.resume import resume
+from approvals.models import Heartbeat
 from audit import verification
 
+logger = logging.getLogger(__name__)
 app = Celery("ringi", fixups=[])
 app.set_default()
 app.conf.update(
@@ -35,6 +38,8 @@ def _register(name: str, job: Callable[[UUID], None]) -> None:
     def task(id: str) -> None:
         try:
             job(UUID(id))
+        except Exception:  # Celery would log its message, which may quote arguments.
+            logger.exception("The job %s failed for %s", name, id)
         finally:
             connection.close()
 
@@ -43,3 +48,4 @@ _register(wake.EXECUTE, execute)
 _register(wake.RESUME, resume)
 _register(wake.NOTIFY, notices.deliver)
 _register(wake.VERIFY, verification.refresh)
+_register(wake.BEAT, lambda _: Heartbeat.beat(Heartbeat.WORKER))

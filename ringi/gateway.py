@@ -47,11 +47,13 @@ def _in_thread(job: Callable[..., T], *arguments: Any) -> asyncio.Future[T]:
     return asyncio.get_running_loop().run_in_executor(_threads, work)
 
 
-def _refusal(status: int, message: str, code: int = INVALID_REQUEST) -> JSONResponse:
+def _refusal(
+    status: int, message: str, code: int = INVALID_REQUEST, id: Json = None
+) -> JSONResponse:
     """In JSON-RPC, which is what clients show to their users."""
     error = {"code": code, "message": values.storable(message)}
     headers = {401: {"WWW-Authenticate": "Bearer"}, 405: {"Allow": "POST"}}.get(status)
-    return JSONResponse({"jsonrpc": "2.0", "id": None, "error": error}, status, headers)
+    return JSONResponse({"jsonrpc": "2.0", "id": id, "error": error}, status, headers)
 
 
 async def serve(scope: Scope, body: bytes, receive: Receive, send: Send, watcher: Watcher) -> None:
@@ -83,8 +85,9 @@ class Exchange:
 
     def __init__(self, caller: AgentCaller, token: str, message: Json, watcher: Watcher) -> None:
         self.caller, self.token, self.message, self.watcher = caller, token, message, watcher
-        self.has_given_up = False
+        self.has_given_up = self.has_begun = False
         self.ended: Action | None = None  # The action whose end the reply tells.
+        self.refusal: JSONResponse | None = None  # Sent in place of the SDK's reply.
 
     async def serve(self, scope: Scope, body: bytes, receive: Receive, send: Send) -> None:
         unread: list[Message] = [{"type": "http.request", "body": body}]
@@ -93,7 +96,21 @@ class Exchange:
         async def replay() -> Message:
             return unread.pop() if unread else await asyncio.shield(gone)
 
+        head: list[Message] = []  # Kept back until it is known that the status isn't 429.
+
         async def deliver(message: Message) -> None:
+            if message["type"] == "http.response.start":
+                head.append(message)
+                return
+            if head:
+                start = head.pop()
+                if self.refusal:
+                    await self.refusal(scope, receive, send)
+                else:
+                    self.has_begun = True
+                    await send(start)
+            if not self.has_begun:
+                return
             is_heard = not (gone.done() or self.has_given_up)
             await send(message)
             if self.ended and is_heard and b'"result"' in message.get("body", b""):
@@ -138,6 +155,9 @@ class Exchange:
         run_id = (exact.get("_meta") or {}).get(RUN_KEY, context.request.headers.get(RUN_HEADER))
         arguments = exact.get("arguments") or {}
         answer = await _in_thread(gateway.call, self.caller, params.name, arguments, run_id)
+        if answer.retry_after:
+            self.refusal = _refusal(429, answer.text, id=self.message.get("id"))
+            self.refusal.headers["Retry-After"] = str(answer.retry_after)
         if answer.action and answer.hold:
             answer = await self._held(answer.action, answer.hold, context.session)
         meta = None

@@ -19,7 +19,7 @@ class Server(uvicorn.Server):
             log_config=None,
             access_log=False,
             server_header=False,
-            timeout_graceful_shutdown=3,
+            timeout_graceful_shutdown=30,  # A submission may be reading its target.
         )
         super().__init__(config)
 

@@ -11,7 +11,7 @@ import dj_database_url
 from django.core.exceptions import ImproperlyConfigured
 
 from agents.definitions import read_duration
-from ringi import home
+from ringi import home, oidc_settings
 
 HOME = home.folder()
 SECRET_KEY, *SECRET_KEY_FALLBACKS = (key.secret for key in home.keys("secret.key"))
@@ -36,10 +36,24 @@ if _public.scheme not in ("http", "https") or not _public.hostname or _public.pa
 # No link is built from the Host header, so agents may reach the server under any name.
 ALLOWED_HOSTS = ["*"]
 CSRF_TRUSTED_ORIGINS = [PUBLIC_URL]
-CSRF_COOKIE_SECURE = SESSION_COOKIE_SECURE = _public.scheme == "https"
+IS_HTTPS = CSRF_COOKIE_SECURE = SESSION_COOKIE_SECURE = _public.scheme == "https"
+SECURE_HSTS_SECONDS = 365 * 24 * 3600 if IS_HTTPS else 0
+SECURE_HSTS_INCLUDE_SUBDOMAINS = True
 CSRF_COOKIE_NAME = "ringi_csrf"
 SESSION_COOKIE_NAME = "ringi_session"
 DATA_UPLOAD_MAX_MEMORY_SIZE = 1024 * 1024
+METRICS_TOKEN = os.environ.get("RINGI_METRICS_TOKEN", "").strip()
+
+
+def _limit(name: str, default: int) -> int:
+    text = os.environ.get(name) or str(default)
+    if not re.fullmatch(r"[0-9]{1,12}", text):
+        raise ImproperlyConfigured(f"{name} should be a whole number, or 0 for no limit.")
+    return int(text)
+
+
+RATE_LIMIT = _limit("RINGI_RATE_LIMIT", 6000)
+MAX_PENDING = _limit("RINGI_MAX_PENDING", 1000)
 
 
 def _database() -> dict[str, Any]:
@@ -102,6 +116,13 @@ MIDDLEWARE = [
 ]
 ROOT_URLCONF = "ringi.urls"
 
+OIDC = oidc_settings.read()
+if OIDC:
+    INSTALLED_APPS += ["allauth", "allauth.account", "allauth.socialaccount"]
+    MIDDLEWARE += ["allauth.account.middleware.AccountMiddleware"]
+    MIGRATION_MODULES = {"account": None, "socialaccount": None}  # We use none of their tables.
+    SOCIALACCOUNT_ADAPTER = "approvals.web.oidc.Adapter"
+
 AUTH_USER_MODEL = "approvals.User"
 AUTHENTICATION_BACKENDS = [
     "axes.backends.AxesStandaloneBackend",
@@ -115,7 +136,11 @@ LOGIN_URL = "sign-in"
 LOGIN_REDIRECT_URL = "inbox"
 # By name alone: behind a proxy, addresses are either all the same or the client's to choose.
 AXES_LOCKOUT_PARAMETERS = ["username"]
-SILENCED_SYSTEM_CHECKS = ["axes.W006"]
+SILENCED_SYSTEM_CHECKS = [
+    "axes.W006",
+    "security.W008",  # The proxy redirects to HTTPS. Behind it, every request is plain.
+    "security.W021",  # Whether browsers preload a domain is for its owner to say.
+]
 AXES_FAILURE_LIMIT = 5
 AXES_COOLOFF_TIME = timedelta(minutes=5)
 AXES_RESET_ON_SUCCESS = True
@@ -164,8 +189,8 @@ if OPERATOR_ZONE != TIME_ZONE and OPERATOR_ZONE not in available_timezones():
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
-    "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(name)s: %(message)s"}},
-    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
+    "formatters": {"safe": {"()": "ringi.logs.Formatter"}},
+    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "safe"}},
     "root": {"handlers": ["stderr"], "level": "WARNING"},
     "loggers": {
         "django": {"handlers": [], "level": "ERROR"},

@@ -1,18 +1,17 @@
 from django.conf import settings
-from django.http import HttpRequest, HttpResponse
 from django.urls import include, path
 
 from approvals.api.v1 import api
-
-
-def healthz(request: HttpRequest) -> HttpResponse:
-    return HttpResponse("ok\n", "text/plain")
-
+from ringi import monitoring
 
 urlpatterns = [
-    path("healthz", healthz),
+    path("healthz", monitoring.healthz),
+    path("readyz", monitoring.readyz),
+    path("metrics", monitoring.metrics),
     path("api/v1/", api.urls),
     path("", include("approvals.web.urls")),
 ]
+if settings.OIDC:
+    urlpatterns.append(path("", include("approvals.web.oidc")))
 if settings.DEMO:
     urlpatterns.append(path("demo/", include("ringi.demo.urls")))

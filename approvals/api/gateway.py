@@ -10,7 +10,7 @@ from agents.providers.aliases import alias
 from approvals.api import waiting
 from approvals.api.messages import NewAction
 from approvals.lifecycle import results, submit
-from approvals.lifecycle.errors import Refused, Unacceptable
+from approvals.lifecycle.errors import Refused, TooMany, Unacceptable
 from approvals.models import Action, AgentCaller, Status, access
 from approvals.policy.admission import may_ask_for
 from approvals.policy.call import Request
@@ -45,6 +45,7 @@ class Answer:
     is_error: bool = True
     action: Action | None = None
     hold: float = 0  # For how many seconds to wait for a better one.
+    retry_after: int = 0  # Set if the agent is past a limit.
 
 
 def _offered_as(name: str) -> str:
@@ -79,6 +80,8 @@ def call(caller: AgentCaller, name: str, arguments: dict[str, Json], run_id: Jso
     except ValidationError as error:
         fault = error.errors()[0]
         return Answer(f"Nothing was done. {fault['loc'][0]}: {fault['msg']}.")
+    except TooMany as refusal:
+        return Answer(f"Nothing was done. {refusal}", retry_after=refusal.retry_after)
     except Refused as refusal:
         return Answer(f"Nothing was done. {refusal}")
 

@@ -14,7 +14,7 @@ from ninja.errors import AuthenticationError, HttpError, ValidationError
 
 from approvals.api import actions, hooks, runs
 from approvals.api.protocol import ExactParser, TokenAuth, problem
-from approvals.lifecycle.errors import Conflict, NotYours, Refused
+from approvals.lifecycle.errors import Conflict, NotYours, Refused, TooMany
 from audit.values import BadValue
 
 FAULTS = {  # Where pydantic's own words speak of Python.
@@ -54,6 +54,13 @@ api.add_decorator(_refuse_unknown_parameters)
 def _refused(request: HttpRequest, error: Refused) -> HttpResponse:
     status = 403 if isinstance(error, NotYours) else 409 if isinstance(error, Conflict) else 422
     return problem(status, str(error))
+
+
+@api.exception_handler(TooMany)
+def _too_many(request: HttpRequest, error: TooMany) -> HttpResponse:
+    response = problem(429, str(error))
+    response["Retry-After"] = error.retry_after
+    return response
 
 
 @api.exception_handler(AuthenticationError)

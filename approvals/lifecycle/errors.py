@@ -12,3 +12,11 @@ class Conflict(Refused):
 
 class Unacceptable(Refused):
     """What the caller sent can't be used."""
+
+
+class TooMany(Refused):
+    """The agent is past one of its limits. The same request may succeed later."""
+
+    def __init__(self, reason: str, retry_after: int) -> None:
+        super().__init__(reason)
+        self.retry_after = retry_after  # Seconds.

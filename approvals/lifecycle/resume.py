@@ -21,6 +21,7 @@ from approvals.lifecycle import (
     submit,
     transitions,
 )
+from approvals.lifecycle.errors import TooMany
 from approvals.lifecycle.judge import Judgement, judge
 from approvals.lifecycle.run_lease import Lease
 from approvals.lifecycle.taint import Exposure
@@ -149,7 +150,6 @@ def _review(lease: Lease, history: History, answer: steps.Reply, workspace: Work
 
 
 def _propose(lease: Lease, history: History, reply: steps.Reply, saved: store.Saved) -> None:
-    """Submit all calls of a turn in one transaction, so that a crash leaves all or none."""
     workspace, name = saved.workspace, lease.run.agent
     exposure = Exposure.now(name, workspace.agents[name], lease.run)
     judgements = {
@@ -157,10 +157,28 @@ def _propose(lease: Lease, history: History, reply: steps.Reply, saved: store.Sa
         for position, call in enumerate(reply.calls)
         if not call.told
     }
+    step = len(history) - 1
+    try:
+        _submit_turn(lease, step, reply, judgements, saved)
+    except TooMany as refusal:  # A model can't be sent a 429, so it is told as of any denial.
+        denial = Verdict(Effect.DENY, str(refusal))
+        for position, judgement in judgements.items():
+            if judgement.verdict.effect == Effect.APPROVAL:
+                judgements[position] = replace(judgement, verdict=denial)
+        _submit_turn(lease, step, reply, judgements, saved)
+
+
+def _submit_turn(
+    lease: Lease,
+    step: int,
+    reply: steps.Reply,
+    judgements: dict[int, Judgement],
+    saved: store.Saved,
+) -> None:
+    """In one transaction, so that a crash leaves all of its calls or none."""
     with lease.locked() as run:
         masks = [access.run_mask(run), *(judgement.mask for judgement in judgements.values())]
         stated_reason = Mask(secret for mask in masks for secret in mask.secrets).text(reply.text)
-        step = len(history) - 1
         for position, judgement in judgements.items():
             action = Action(run=run, step=step, position=position, stated_reason=stated_reason)
             submit.create(action, judgement, saved)

@@ -9,7 +9,7 @@ from django.utils import timezone
 from agents import steps
 from agents.agent import ToolChoice
 from agents.models import LIVE, Run, RunKind, RunStatus
-from approvals.lifecycle import hand_offs, transitions
+from approvals.lifecycle import hand_offs, quotas, transitions
 from approvals.lifecycle.errors import Conflict, NotYours, Unacceptable
 from approvals.models import Caller, Status, User, access
 from approvals.models.action import NOT_STARTED
@@ -72,6 +72,7 @@ def start(
                 "run.started", caller.actor, run_id=id, agent=agent, version=run.agent_version
             )
             transitions.follow(run)
+            quotas.count_submission(agent)
     except IntegrityError:
         if earlier := _earlier(agent, starter, idempotency_key, request_hash):
             return earlier, False  # The same key, sent twice at once.
@@ -137,6 +138,7 @@ def send_message(run: Run, text: str, *, caller: Caller, focus: Focus = UNFOCUSE
         run.status, run.output, run.reason, run.flags_data = RunStatus.RUNNING, None, "", []
         run.save()
         transitions.follow(run)
+    quotas.count_submission(run.agent)
     return run
 
 

@@ -9,8 +9,8 @@ from django.db import IntegrityError, transaction
 from django.utils import timezone
 
 from agents.models import LIVE, Run, RunKind, RunStatus
-from approvals.lifecycle import breakers, grants, hand_offs, transitions, votes
-from approvals.lifecycle.errors import Conflict
+from approvals.lifecycle import breakers, grants, hand_offs, quotas, transitions, votes
+from approvals.lifecycle.errors import Conflict, TooMany
 from approvals.lifecycle.judge import Judgement, adopt, judge
 from approvals.lifecycle.taint import Exposure
 from approvals.models import Action, AgentCaller, Status
@@ -51,8 +51,18 @@ def submit(submission: Submission) -> tuple[Action, bool]:
     """An outside agent's action, whatever its verdict, and whether it is new."""
     if earlier := _earlier(submission) or _uncollected(submission):
         return earlier, False
-    saved = store.current()
+    try:
+        return _submit_new(submission), True
+    except (IntegrityError, TooMany):
+        if earlier := _earlier(submission) or _uncollected(submission):  # Sent twice at once.
+            return earlier, False
+        raise
+
+
+def _submit_new(submission: Submission) -> Action:
     name = submission.request.agent
+    quotas.refuse_early(name)
+    saved = store.current()
     run = Run.objects.filter(agent=name, **_joins(submission)).first()
     exposure = Exposure.now(name, saved.workspace.agents.get(name), run)
     judgement = judge_new(saved.workspace, submission.request, exposure)
@@ -63,19 +73,15 @@ def submit(submission: Submission) -> tuple[Action, bool]:
         stated_reason=judgement.mask.text(submission.stated_reason),
         context=judgement.mask.text(submission.context),
     )
-    try:
-        with transaction.atomic():
-            action.run = _outside_run(submission, saved)
-            if action.run.status == RunStatus.CANCELLED:
-                denial = Verdict(Effect.DENY, Sentence("The run was cancelled. Use a new run_id."))
-                judgement = replace(judgement, verdict=denial)
-            create(action, judgement, saved)
-            transitions.follow(action.run)
-    except IntegrityError:
-        if earlier := _earlier(submission) or _uncollected(submission):  # Sent twice at once.
-            return earlier, False
-        raise
-    return action, True
+    with transaction.atomic():
+        action.run = _outside_run(submission, saved)
+        if action.run.status == RunStatus.CANCELLED:
+            denial = Verdict(Effect.DENY, Sentence("The run was cancelled. Use a new run_id."))
+            judgement = replace(judgement, verdict=denial)
+        create(action, judgement, saved)
+        transitions.follow(action.run)
+        quotas.count_submission(name)
+    return action
 
 
 def judge_new(workspace: Workspace, request: Request, exposure: Exposure) -> Judgement:
@@ -89,7 +95,7 @@ def judge_new(workspace: Workspace, request: Request, exposure: Exposure) -> Jud
 
 
 def create(action: Action, judgement: Judgement, saved: Saved, by: log.Actor | None = None) -> None:
-    """Save a new action of a locked run under its verdict."""
+    """Save a new action of a locked run under its verdict. Raises `TooMany`."""
     request, verdict = judgement.request, judgement.verdict
     action.agent, action.tool = request.agent, request.tool
     action.on_behalf_of = request.on_behalf_of
@@ -115,9 +121,12 @@ def create(action: Action, judgement: Judgement, saved: Saved, by: log.Actor | N
 def _hold(action: Action, judgement: Judgement, actor: log.Actor) -> None:
     """Grants vote first, so that an action which they carry is never pending."""
     assert judgement.call is not None
+    no_room = None if action.undoes_id else quotas.no_room(action.agent)  # An undo is a person's.
     granted = votes.standing(action) if grants.cast(action, judgement.call) else []
     if granted and quorum.is_met(action.requirements, [vote.voter for vote in granted]):
         votes.carry(action, granted, log.SYSTEM)
+    elif no_room:
+        raise no_room
     else:
         action.expires_at = timezone.now() + min(each.expires_in for each in action.requirements)
         transitions.set_status(action, Status.PENDING, judgement.verdict.reason, actor)

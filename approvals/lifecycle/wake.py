@@ -11,6 +11,7 @@ EXECUTE = "ringi.execute"
 RESUME = "ringi.resume"
 NOTIFY = "ringi.notify"
 VERIFY = "ringi.verify"
+BEAT = "ringi.beat"
 PAUSE_SECONDS = 2
 logger = logging.getLogger(__name__)
 _paused_until = 0.0

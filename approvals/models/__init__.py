@@ -5,7 +5,9 @@ from approvals.models.decision import Choice, Decision
 from approvals.models.draft import Draft
 from approvals.models.freeze import Freeze
 from approvals.models.grant import Grant
+from approvals.models.heartbeat import Heartbeat
 from approvals.models.notice import Notice, Outbox
+from approvals.models.rate_window import RateWindow
 from approvals.models.saved_reason import SavedReason
 from approvals.models.snapshot import Snapshot
 from approvals.models.target_lock import TargetLock
@@ -25,8 +27,10 @@ __all__ = [
     "Draft",
     "Freeze",
     "Grant",
+    "Heartbeat",
     "Notice",
     "Outbox",
+    "RateWindow",
     "Revision",
     "SavedReason",
     "Snapshot",

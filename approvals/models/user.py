@@ -1,6 +1,7 @@
 from functools import cached_property
 
 from django.contrib.auth.models import AbstractUser
+from django.db import models
 
 from audit.log import Actor
 
@@ -9,6 +10,9 @@ AUDITORS = "auditors"
 
 class User(AbstractUser):
     """A person. People are disabled, never deleted, so a username names one person for good."""
+
+    # Set if they sign in by OpenID Connect: a hash of the issuer and the subject.
+    oidc_key = models.TextField(null=True, blank=True, unique=True)
 
     @property
     def is_admin(self) -> bool:

@@ -15,22 +15,27 @@ from django.utils.functional import SimpleLazyObject
 from django_htmx.http import HttpResponseClientRefresh
 
 from approvals.lifecycle import breakers
-from approvals.lifecycle.errors import Conflict, NotYours, Refused
+from approvals.lifecycle.errors import Conflict, NotYours, Refused, TooMany
 from approvals.models import Action, Freeze, User, access
 from approvals.models.action import NEEDS_PERSON
 
 PAGE_SIZE = 30
-POLICY = "default-src 'self'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'"
+POLICY = (
+    "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self';"
+    " base-uri 'none'; form-action 'self'; frame-ancestors 'none'"
+)
 View = Callable[[HttpRequest], HttpResponse]
 
 
 def middleware(get_response: View) -> View:
     def respond(request: HttpRequest) -> HttpResponse:
+        if settings.IS_HTTPS:  # The proxy has ended TLS, and needn't say so.
+            request.META["wsgi.url_scheme"] = "https"
         response = get_response(request)
+        response["Content-Security-Policy"] = POLICY
         if response.status_code == 302 and "HX-Request" in request.headers:
             return HttpResponseClientRefresh()  # The session has ended; a reload asks to sign in.
         if response.get("Content-Type", "").startswith("text/html"):
-            response["Content-Security-Policy"] = POLICY
             add_never_cache_headers(response)
         return response
 
@@ -67,5 +72,11 @@ def page_of(request: HttpRequest, rows: QuerySet[Any] | Sequence[Any]) -> Page[A
     return Paginator(rows, PAGE_SIZE).get_page(request.GET.get("page"))
 
 
+def with_retry_after(page: HttpResponse, refusal: Refused) -> HttpResponse:
+    if isinstance(refusal, TooMany):
+        page["Retry-After"] = refusal.retry_after
+    return page
+
+
 def status_of(refusal: Refused) -> int:
-    return {Conflict: 409, NotYours: 403}.get(type(refusal), 422)
+    return {Conflict: 409, NotYours: 403, TooMany: 429}.get(type(refusal), 422)

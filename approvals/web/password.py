@@ -17,6 +17,8 @@ from approvals.workspace import people
 @login_required
 def change(request: HttpRequest) -> HttpResponse:
     person = reader(request)
+    if person.oidc_key:  # With one, they could still get in once the provider had removed them.
+        return render(request, "sign_in/no_password.html", status=403)
     knows_it = person.has_usable_password() and not sign_in.came_by_link(request)
     kind = PasswordChangeForm if knows_it else SetPasswordForm
     form = kind(person, request.POST if request.method == "POST" else None)

@@ -17,7 +17,7 @@ from approvals.lifecycle.errors import Conflict, Refused
 from approvals.models import User, access
 from approvals.web import panels, timeline
 from approvals.web.fields import Prose
-from approvals.web.frame import page_of, reader, status_of
+from approvals.web.frame import page_of, reader, status_of, with_retry_after
 from approvals.workspace import store
 from audit import values
 from audit.sentences import Sentence
@@ -60,7 +60,8 @@ def index(request: HttpRequest) -> HttpResponse:
 def start(request: HttpRequest) -> HttpResponse:
     person, is_sent = reader(request), request.method == "POST"
     agents = _startable(person)
-    form, status = StartForm(agents, request.POST if is_sent else None), 422 if is_sent else 200
+    form = StartForm(agents, request.POST if is_sent else None)
+    context = {"form": form, "agents": agents}
     if form.is_valid():
         agent, text, nonce = (form.cleaned_data[name] for name in ("agent", "text", "nonce"))
         key = values.fingerprint([str(nonce), text])
@@ -70,8 +71,9 @@ def start(request: HttpRequest) -> HttpResponse:
             )
         except Refused as refusal:
             form.add_error(None, str(refusal))
-            status = status_of(refusal)
-    return render(request, "runs/start.html", {"form": form, "agents": agents}, status=status)
+            page = render(request, "runs/start.html", context, status=status_of(refusal))
+            return with_retry_after(page, refusal)
+    return render(request, "runs/start.html", context, status=422 if is_sent else 200)
 
 
 def _visible(request: HttpRequest, id: UUID) -> Run:
@@ -102,7 +104,8 @@ def show(request: HttpRequest, id: UUID) -> HttpResponse:
         else:
             return _page(request, id, form, status=422)
     except Refused as refusal:
-        return _page(request, id, form, status=status_of(refusal), refusal=str(refusal))
+        page = _page(request, id, form, status=status_of(refusal), refusal=str(refusal))
+        return with_retry_after(page, refusal)
     return redirect("run", run.pk)
 
 

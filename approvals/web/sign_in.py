@@ -79,7 +79,7 @@ def with_link(request: HttpRequest, id: int, token: str) -> HttpResponse:
     auth.login(request, person, "django.contrib.auth.backends.ModelBackend")
     log.record("user.signed_in", person.actor, method="link")
     request.session[LINK_USED_AT] = time.time()
-    if not settings.DEMO:
+    if not (settings.DEMO or person.oidc_key):
         link = format_html('<a href="{}">{}</a>', reverse("password"), _("Choose a password"))
         messages.success(request, format_html("{} {}", _("You are signed in."), link))
     return redirect("inbox")

@@ -2,6 +2,7 @@
 
 import fcntl
 import importlib.util
+import logging
 import os
 import sys
 from collections.abc import Iterator
@@ -55,6 +56,7 @@ def set_up() -> None:
         django.setup()
     except ValueError as error:
         raise click.ClickException(f"A setting can't be read: {error}") from None
+    logging.captureWarnings(True)
 
 
 def _check_agents_package() -> None:

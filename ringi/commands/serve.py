@@ -47,6 +47,7 @@ def worker() -> None:
         if not settings.REDIS_URL:  # No message can reach it, so it has to look for work itself.
             parts.enter_context(background.scheduler())
         _wait_for_signal("The worker is running.", thread)
+        _exit_on_signal()
     _exit()
 
 
@@ -81,6 +82,7 @@ def run_everything(port: int, prepare: Callable[[], None] = lambda: None) -> NoR
             parts.enter_context(background.scheduler())
 
         _serve("127.0.0.1", port, start)
+        _exit_on_signal()
     _exit()
 
 
@@ -118,8 +120,16 @@ def _wait_for_signal(message: str, thread: threading.Thread) -> None:
             raise click.ClickException(f"The {thread.name} stopped. The log above says why.")
 
 
+def _exit_on_signal() -> None:
+    """Calls in progress are waited for, unless another signal comes. Their leases cover that."""
+    for number in STOP_SIGNALS:
+        signal.signal(number, lambda *_: _exit())
+    notice = "Waiting for the calls in progress. Press Ctrl-C again to cut them off."
+    threading.Timer(2, click.echo, [notice]).start()
+
+
 def _exit() -> NoReturn:
-    """Without waiting for the worker's threads: a call that hangs is covered by its lease."""
+    """Without waiting for threads: a call that outlived its deadline may hang for ever."""
     sys.stdout.flush()
     os._exit(0)
 

@@ -1,75 +1,130 @@
+"""deploy/nginx.conf before two web processes. It tells Ringi neither the scheme nor the host."""
+
 import ssl
 import subprocess
 import threading
-from http.client import HTTPConnection
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
+import httpx2
 import pytest
 from playwright.sync_api import expect
 
-from tests.support.services import program
+from tests.support import client, mcp
+from tests.support.processes import Installation
+from tests.support.services import Server, free_port, is_listening, program
 from tests.support.site import RULES
+from tests.support.waiting import eventually
 
 pytestmark = pytest.mark.slow
+CONFIGURATION = Path(__file__).parents[2] / "deploy/nginx.conf"
 
 
-@pytest.fixture
-def public_url(installation, tmp_path):
-    """A proxy that ends TLS and tells Ringi nothing: not the scheme, nor even the host."""
+class Nginx(Server):
+    def __init__(self, first, second):
+        super().__init__()
+        self.plain_port, self.upstreams = free_port(), (first, second)
+        self.url = f"https://127.0.0.1:{self.port}"
 
-    class Forward(BaseHTTPRequestHandler):
-        def do_GET(self):
-            body = self.rfile.read(int(self.headers.get("Content-Length", 0)))
-            del self.headers["Host"]
-            upstream = HTTPConnection("127.0.0.1", installation.port)
-            upstream.request(self.command, self.path, body, dict(self.headers))
-            reply = upstream.getresponse()
-            self.send_response_only(reply.status)
-            for name, value in reply.getheaders():
-                if name.lower() != "transfer-encoding":
-                    self.send_header(name, value)
-            self.end_headers()
-            self.wfile.write(reply.read())
-            upstream.close()
-
-        do_POST = do_GET
-
-    options = "-x509 -newkey rsa:2048 -nodes -subj /CN=127.0.0.1 -keyout key -out certificate"
-    command = [program("openssl"), "req", *options.split()]
-    subprocess.run(command, cwd=tmp_path, check=True, capture_output=True)
-    tls = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
-    tls.load_cert_chain(tmp_path / "certificate", tmp_path / "key")
-    with ThreadingHTTPServer(("127.0.0.1", 0), Forward) as proxy:
-        proxy.socket = tls.wrap_socket(
-            proxy.socket, server_side=True, do_handshake_on_connect=False
+    def prepare(self):
+        options = (
+            "-x509 -newkey rsa:2048 -nodes -subj /CN=ringi -addext subjectAltName=IP:127.0.0.1"
         )
-        threading.Thread(target=proxy.serve_forever, args=[0.05], daemon=True).start()
-        yield f"https://127.0.0.1:{proxy.server_port}"
-        proxy.shutdown()
+        command = [program("openssl"), "req", *options.split()]
+        command += ["-keyout", "key.pem", "-out", "fullchain.pem"]
+        subprocess.run(command, cwd=self.folder, check=True, capture_output=True)
+        text = CONFIGURATION.read_text()
+        for theirs, ours in {
+            ":8000;": f":{self.upstreams[0]};",
+            ":8001;": f":{self.upstreams[1]};",
+            "listen 80;": f"listen 127.0.0.1:{self.plain_port};",
+            "listen 443 ": f"listen 127.0.0.1:{self.port} ",
+            "https://ringi.example.com": self.url,
+            "/etc/ssl/ringi": self.folder,
+            "/var/log/nginx": self.folder,
+        }.items():
+            text = text.replace(theirs, str(ours))
+        kinds = ("client_body", "proxy", "fastcgi", "uwsgi", "scgi")
+        folders = "".join(f"{kind}_temp_path {kind};" for kind in kinds)
+        main = f"daemon off; pid pid; events {{}} http {{ access_log off; {folders}\n{text} }}"
+        (self.folder / "nginx.conf").write_text(main)
+        self.folder.chmod(0o755)  # Started by root, its workers run as nobody.
+
+    def start(self):
+        options = ["-p", self.folder, "-c", "nginx.conf", "-e", "stderr"]
+        self.process = subprocess.Popen([program("nginx", "/usr/sbin"), *options])
+        eventually(lambda: is_listening(self.port))
 
 
-def test_behind_tls_links_use_the_public_address_and_forms_work(
-    installation, public_url, browser, sign_in
+def test_pages_long_polls_and_mcp_work_through_nginx(
+    installation, tmp_path, desk, browser, sign_in, monkeypatch
 ):
-    installation.environment["RINGI_PUBLIC_URL"] = public_url
-    installation.apply(tools={"pay": {"level": "L4"}}, agents={"a": {"tools": ["*"]}}, rules=RULES)
-    arguments = ("user", "add", "ada", "--admin", "--group=reviewers", "--password-stdin")
-    installation.command(*arguments, input="a pass phrase")
-    agent = installation.agent("a")
-    installation.start("up")
-    action = agent.submit("pay")
-    assert action["review_url"] == f"{public_url}/actions/{action['id']}"
+    (tmp_path / "second").mkdir()
+    with (
+        Installation(tmp_path / "second") as second,
+        Nginx(installation.port, second.port) as nginx,
+        ThreadPoolExecutor() as threads,
+    ):
+        tls = ssl.create_default_context(cafile=nginx.folder / "fullchain.pem")
+        monkeypatch.setattr(
+            client, "http", http := httpx2.Client(verify=tls, trust_env=False, timeout=70)
+        )
+        installation.environment["RINGI_PUBLIC_URL"] = installation.url = nginx.url
+        second.environment = installation.environment
+        installation.apply(tools=desk.tools(), agents={"a": {"tools": ["*"]}}, rules=RULES)
+        arguments = ("user", "add", "ada", "--admin", "--group=reviewers", "--password-stdin")
+        installation.command(*arguments, input="a pass phrase")
+        agent = installation.agent("a")
+        for started in [
+            threads.submit(installation.start, "up"),
+            threads.submit(second.start, "web"),
+        ]:
+            started.result()
 
-    with browser.new_context(ignore_https_errors=True) as context:
-        page = context.new_page()
-        sign_in(action["review_url"], "ada", "a pass phrase", page=page)
-        assert page.url == action["review_url"]
-        secure = {cookie["name"] for cookie in context.cookies() if cookie["secure"]}
-        assert {"ringi_session", "ringi_csrf"} <= secure
-        page.get_by_role("button", name="Approve").first.click()
-        page.get_by_role("button", name="Yes, approve it").click()
-        expect(page.get_by_text("You approved")).to_be_visible()
-        page.goto(f"{public_url}/admin/people/1")
-        page.get_by_role("button", name="Make a sign-in link").click()
-        expect(page.locator("#secret")).to_contain_text(f"{public_url}/sign-in/")
-    assert agent.action(action)["status"] == "approved"
+        moved = http.get(f"http://127.0.0.1:{nginx.plain_port}/history")
+        assert moved.headers["Location"] == f"{nginx.url}/history"
+        assert "max-age=31536000" in http.get(f"{nginx.url}/").headers["Strict-Transport-Security"]
+        assert http.get(f"{nginx.url}/metrics").status_code == 401
+
+        with (
+            mcp.connect(agent, verify=tls) as gateway,
+            browser.new_context(ignore_https_errors=True) as context,
+        ):
+            progressed = threading.Event()
+
+            async def note(*_):
+                progressed.set()
+
+            call = gateway.start("mail.send", {"to": ["a@b"]}, progress_callback=note)
+            [action] = eventually(agent.pending)
+            poll = threads.submit(agent.action, action, wait=60)
+            assert action["review_url"] == f"{nginx.url}/actions/{action['id']}"
+            page = context.new_page()
+            sign_in(action["review_url"], "ada", "a pass phrase", page=page)
+            assert page.url == action["review_url"]
+            secure = {cookie["name"] for cookie in context.cookies() if cookie["secure"]}
+            assert {"ringi_session", "ringi_csrf"} <= secure
+            assert progressed.wait(30)
+            assert not poll.done()
+            page.get_by_role("button", name="Approve").first.click()
+            page.get_by_role("button", name="Yes, approve it").click()
+            assert (poll.result()["status"], call.result().status) == ("succeeded", "succeeded")
+
+            page.goto(f"{nginx.url}/admin/people/1")
+            page.get_by_role("button", name="Make a sign-in link").click()
+            expect(page.locator("#secret")).to_contain_text(f"{nginx.url}/sign-in/")
+            link = page.locator("#secret").inner_text()
+            assert http.get(link).status_code == 200
+
+        def hook(body):
+            reply = agent.request("POST", "/hooks/claude-code", body).expect(200)
+            return reply["hookSpecificOutput"]["permissionDecision"]
+
+        assert hook(b" " * 3_000_000) == "deny"
+        second.kill()
+        assert [agent.action(action)["status"] for _ in range(3)] == ["succeeded"] * 3
+        installation.kill()
+        assert hook(b"{}") == "deny"
+        log = (nginx.folder / "ringi.log").read_text()
+        assert "/sign-in/[hidden] 200" in log
+        assert link.rpartition("/")[2] not in log

@@ -96,7 +96,7 @@ class Gateway:
 
 
 @contextmanager
-def connect(agent, mode="auto", headers=()):
+def connect(agent, mode="auto", headers=(), verify=True):
     """`mode="legacy"` shakes hands, as clients before revision 2026-07-28 do."""
     from mcp import Client
     from mcp.client.streamable_http import streamable_http_client
@@ -106,7 +106,7 @@ def connect(agent, mode="auto", headers=()):
         sent = {"Authorization": f"Bearer {agent.token}"} | dict(headers)
         url = agent.url.replace("/api/v1", "/mcp")
         async with (
-            httpx2.AsyncClient(headers=sent, timeout=70, trust_env=False) as http,
+            httpx2.AsyncClient(headers=sent, timeout=70, trust_env=False, verify=verify) as http,
             Client(streamable_http_client(url, http_client=http), mode=mode) as client,
         ):
             yield client

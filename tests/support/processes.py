@@ -16,6 +16,8 @@ OURS = ("DATABASE_URL", "REDIS_URL", "RINGI_", "DJANGO_")
 class Installation:
     """A new home in `folder`, which is also the starting folder of every command."""
 
+    program = (sys.executable, "-P", "-m", "ringi")
+
     def __init__(self, folder, **environment):
         self.folder, self.port, self.processes = folder, free_port(), {}
         self.url = f"http://127.0.0.1:{self.port}"
@@ -29,7 +31,7 @@ class Installation:
         self.kill()
 
     def _options(self, arguments):
-        command = [sys.executable, "-P", "-m", "ringi", *map(str, arguments)]
+        command = [*self.program, *map(str, arguments)]
         return {"args": command, "cwd": self.folder, "env": self.environment, "text": True}
 
     def command(self, *arguments, input="", check=True):

@@ -141,6 +141,8 @@ PAGES = [
 OTHERS = [
     get("/healthz", ANYONE),
     post("/healthz", ANYONE),
+    get("/readyz", ANYONE),
+    get("/metrics", "401 403 403 403 200 200"),
     get("/language", "302 302 302 302 302 302"),
     post("/language", "302 302 302 302 302 302", language="ja"),
     get("/audit?format=csv", OVERSEERS),

@@ -35,7 +35,7 @@ def serving():
         listener = listen("127.0.0.1", settings.TEST_PORT)
         thread = threading.Thread(target=server.run, args=[[listener]], daemon=True)
         thread.start()
-        with background.worker():
+        with background.worker(patience=5):
             yield
         server.handle_exit(0, None)
         thread.join()

@@ -82,7 +82,7 @@ def test_every_page_asks_who_you_are(site):
 def test_a_wrong_address_gets_a_proper_page(mia, path, status, words):
     page = mia.get(path)
     assert (page.status_code, words in page.text) == (status, True)
-    assert page.headers["Content-Security-Policy"].startswith("default-src 'self';")
+    assert page.headers["Content-Security-Policy"].startswith("default-src 'none';")
     assert "no-store" in page.headers["Cache-Control"]
 
 
