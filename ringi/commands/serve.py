@@ -124,8 +124,14 @@ def _exit_on_signal() -> None:
     """Calls in progress are waited for, unless another signal comes. Their leases cover that."""
     for number in STOP_SIGNALS:
         signal.signal(number, lambda *_: _exit())
-    notice = "Waiting for the calls in progress. Press Ctrl-C again to cut them off."
-    threading.Timer(2, click.echo, [notice]).start()
+
+    def explain() -> None:
+        from celery.worker import state
+
+        if state.active_requests:
+            click.echo("Waiting for the calls in progress. Press Ctrl-C again to cut them off.")
+
+    threading.Timer(2, explain).start()
 
 
 def _exit() -> NoReturn:

@@ -71,7 +71,9 @@ def test_pages_long_polls_and_mcp_work_through_nginx(
         )
         installation.environment["RINGI_PUBLIC_URL"] = installation.url = nginx.url
         second.environment = installation.environment
-        installation.apply(tools=desk.tools(), agents={"a": {"tools": ["*"]}}, rules=RULES)
+        installation.apply(
+            tools=desk.tools(), agents={"a": {"tools": ["*"], "hold": "60s"}}, rules=RULES
+        )
         arguments = ("user", "add", "ada", "--admin", "--group=reviewers", "--password-stdin")
         installation.command(*arguments, input="a pass phrase")
         agent = installation.agent("a")

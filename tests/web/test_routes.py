@@ -11,7 +11,7 @@ from django.db import connection, transaction
 from django.test import Client
 from django.urls import URLResolver, get_resolver, resolve
 
-from approvals.models import User
+from approvals.models import Heartbeat, User
 from tests.support import routes
 from tests.support.routes import CALLERS, ROUTES
 
@@ -90,6 +90,7 @@ def test_every_route_gives_each_caller_what_the_table_says(site, filled, monkeyp
     tokens = {name: client.token for name, client in clients.items()}
     callers = [Caller(name, tokens.get(name), names) for name in CALLERS]
     wrong = []
+    Heartbeat.beat(Heartbeat.WORKER)  # The worker's own went when the tables were emptied.
 
     def check(route, *right):
         if (got := " ".join(caller.answer(route) for caller in callers)) not in right:
