@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from contextlib import contextmanager
 from dataclasses import replace
+from datetime import timedelta
 from http.cookies import SimpleCookie
 from urllib.parse import urlsplit
 
@@ -90,7 +91,8 @@ def test_every_route_gives_each_caller_what_the_table_says(site, filled, monkeyp
     tokens = {name: client.token for name, client in clients.items()}
     callers = [Caller(name, tokens.get(name), names) for name in CALLERS]
     wrong = []
-    Heartbeat.beat(Heartbeat.WORKER)  # The worker's own went when the tables were emptied.
+    Heartbeat.beat(Heartbeat.WORKER)  # On SQLite, `undone` keeps the worker from writing.
+    monkeypatch.setattr(Heartbeat, "LATELY", timedelta(hours=1))
 
     def check(route, *right):
         if (got := " ".join(caller.answer(route) for caller in callers)) not in right:
