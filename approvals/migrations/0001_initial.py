@@ -87,6 +87,7 @@ class Migration(migrations.Migration):
                         default=django.utils.timezone.now, verbose_name="date joined"
                     ),
                 ),
+                ("oidc_key", models.TextField(blank=True, null=True, unique=True)),
                 (
                     "groups",
                     models.ManyToManyField(
@@ -264,12 +265,27 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
+            name="Heartbeat",
+            fields=[
+                ("part", models.TextField(primary_key=True, serialize=False)),
+                ("at", models.DateTimeField()),
+            ],
+        ),
+        migrations.CreateModel(
             name="Outbox",
             fields=[
                 ("id", models.UUIDField(primary_key=True, serialize=False)),
                 ("due_at", models.DateTimeField(default=django.utils.timezone.now)),
                 ("lease_until", models.DateTimeField(null=True)),
                 ("is_off", models.BooleanField(default=False)),
+            ],
+        ),
+        migrations.CreateModel(
+            name="RateWindow",
+            fields=[
+                ("agent", models.TextField(primary_key=True, serialize=False)),
+                ("ends_at", models.FloatField()),
+                ("used", models.BigIntegerField()),
             ],
         ),
         migrations.CreateModel(
@@ -598,6 +614,12 @@ class Migration(migrations.Migration):
         migrations.AddIndex(
             model_name="action",
             index=models.Index(fields=["status", "expires_at"], name="actions_by_deadline"),
+        ),
+        migrations.AddIndex(
+            model_name="action",
+            index=models.Index(
+                condition=models.Q(("status", "pending")), fields=["agent"], name="pending_of_agent"
+            ),
         ),
         migrations.AddIndex(
             model_name="action",
