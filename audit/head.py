@@ -51,7 +51,14 @@ def advance(seal: Seal) -> None:
     """Never past a loss, or the next seal would hide it."""
     if lost():
         return
-    head = Head(database=_database(), log=log_id(), number=seal.number, hash=seal.hash, through=seal.through, at=seal.at)
+    head = Head(
+        database=_database(),
+        log=log_id(),
+        number=seal.number,
+        hash=seal.hash,
+        through=seal.through,
+        at=seal.at,
+    )
     draft = path().with_suffix(f".{os.getpid()}-{threading.get_ident()}")
     with suppress(OSError):  # A home may be read-only.
         draft.write_text(head.model_dump_json())
