@@ -4,7 +4,7 @@ INSTALL := --quiet --compile-bytecode --python .venv --constraint constraints.tx
 # The demo has a home of its own, so that it never touches a workspace of yours.
 DEMO_HOME := $(or $(RINGI_HOME),.ringi/demo)
 
-.PHONY: frameworks demo install test test-slow lint messages constraints
+.PHONY: frameworks demo install test test-slow drill lint messages constraints
 
 demo: .venv/.server
 	@RINGI_HOME="$(DEMO_HOME)" $(BIN)/ringi demo $(if $(PORT),--port $(PORT))
@@ -16,6 +16,9 @@ test: .venv/.dev
 
 test-slow: .venv/.dev
 	$(BIN)/pytest -n 2 -m slow $(ARGS)
+
+drill: .venv/.dev
+	$(BIN)/python -m tests.drill $(ARGS)
 
 lint: .venv/.dev
 	$(BIN)/ruff check .

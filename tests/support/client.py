@@ -5,6 +5,7 @@ import httpx2
 from audit import values
 from tests.support.waiting import eventually
 
+PASSWORD = "correct horse battery"
 http = httpx2.Client(timeout=70, trust_env=False, limits=httpx2.Limits(keepalive_expiry=1))
 
 

@@ -5,9 +5,8 @@ import subprocess
 import sys
 
 from audit import values
-from tests.support.client import Client
+from tests.support.client import PASSWORD, Client
 from tests.support.services import free_port, is_listening
-from tests.support.site import PASSWORD
 from tests.support.waiting import eventually
 
 OURS = ("DATABASE_URL", "REDIS_URL", "RINGI_", "DJANGO_")

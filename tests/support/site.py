@@ -15,10 +15,9 @@ from audit.log import COMMAND_LINE
 from ringi import background
 from ringi.celery import app
 from ringi.server import Server, listen
-from tests.support.client import Client
+from tests.support.client import PASSWORD, Client
 from tests.support.waiting import eventually
 
-PASSWORD = "correct horse battery"
 RULES = [
     {"name": "reads", "levels": ["L1", "L2"], "effect": "allow"},
     {"name": "writes", "levels": ["L3", "L4"], "effect": "approval", "max_items": 100},

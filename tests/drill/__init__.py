@@ -1,0 +1,1 @@
+"""`make drill`: Ringi on several processes, under load and under faults. See docs/faults.md."""

@@ -1,0 +1,137 @@
+"""One drill, from an empty database to its figures."""
+
+import random
+import threading
+import time
+from collections import Counter
+from concurrent.futures import FIRST_EXCEPTION, ThreadPoolExecutor, wait
+from contextlib import suppress
+
+from audit import values
+from tests.drill import invariants, world
+from tests.drill.clients import Agents, Caller, GaveUp, Notes, Reviewers
+from tests.drill.cluster import Cluster
+from tests.drill.faults import Faults
+from tests.support.client import Client
+from tests.support.services import Postgres, Redis
+from tests.support.waiting import eventually
+
+AGENTS = 48
+PATIENCE = 120  # Seconds without progress, after which what is still open counts as stuck.
+
+
+def drill(folder, *, seed, actions, faults, checks_claims=True, say=lambda _: None):
+    """The figures, and each invariant's breaches."""
+    chance, notes = random.Random(seed), Notes()
+    jobs = world.plan(chance, actions)
+    with (
+        Postgres() as postgres,
+        Redis() as redis,
+        world.Bank() as bank,
+        world.Planner() as model,
+        Cluster(folder, postgres, redis, checks_claims=checks_claims) as cluster,
+    ):
+        cluster.apply(**world.workspace(bank, model))
+        tokens = _tokens(cluster)
+        callers = {name: Caller(cluster.urls, token, notes) for name, token in tokens.items()}
+        cluster.run()
+        agents = Agents(callers["outside"], callers["hosted"], bank)
+        reviewers = Reviewers(callers, bank, notes, seed)
+        saboteur, started = Faults(cluster, chance), time.monotonic()
+        _play(jobs, agents, reviewers, saboteur, saboteur.schedule(faults, actions), say)
+        seconds = time.monotonic() - started
+        found = _evidence(cluster, tokens, notes, bank, actions)
+    return _figures(found, saboteur, bank, seconds), invariants.breaches(found)
+
+
+def _tokens(cluster):
+    with ThreadPoolExecutor() as pool:
+        made = {name: pool.submit(cluster.agent, name) for name in ("outside", "hosted")}
+        made |= {name: pool.submit(cluster.person, name, "reviewers") for name in world.REVIEWERS}
+    return {name: client.result().token for name, client in made.items()}
+
+
+def _play(jobs, agents, reviewers, saboteur, schedule, say):
+    """Jobs are let in up to the next fault but one, so that the work can't outrun the faults."""
+    begun, marks = [], [at for at, _ in schedule]
+    waiting, futures = list(reversed(jobs)), []
+
+    def do(job):
+        begun.extend(job)
+        agents.do(job)
+
+    def let_in(limit):
+        while waiting and waiting[-1][0][1]["ref"] <= limit:
+            futures.append(pool.submit(do, waiting.pop()))
+
+    with ThreadPoolExecutor(AGENTS + 1) as pool:
+        watching = pool.submit(reviewers.watch)
+        try:
+            for number, (at, fault) in enumerate(schedule):
+                let_in(marks[number + 1] if number + 1 < len(marks) else float("inf"))
+                if not _reached(lambda at=at: len(begun) >= at or watching.done()):
+                    break
+                say(f"{len(begun):6,} actions begun: {fault.__name__.replace('_', ' ')}")
+                saboteur.strike(fault)
+            let_in(float("inf"))
+            wait(futures, PATIENCE, FIRST_EXCEPTION)
+        finally:
+            reviewers.notes.stop.set()
+    for future in (watching, *futures):
+        with suppress(GaveUp):
+            future.result()
+
+
+def _reached(check):
+    with suppress(AssertionError):
+        return eventually(check, PATIENCE)
+    return False
+
+
+def _evidence(cluster, tokens, notes, bank, planned):
+    patience = Notes()
+    timer = threading.Timer(PATIENCE, patience.stop.set)
+    timer.daemon = True
+    timer.start()
+    outside, hosted = (Caller(cluster.urls, tokens[n], patience) for n in ("outside", "hosted"))
+    verified = cluster.command("audit", "verify", check=False)
+    return invariants.Evidence(
+        planned,
+        notes,
+        actions={each["id"]: each for agent in (outside, hosted) for each in _actions(agent)},
+        runs={id: hosted.run({"id": id}, wait=0) for id in {run["id"] for run in notes.runs}},
+        events=list(map(values.load, cluster.command("audit", "export").stdout.splitlines())),
+        effects=bank.effects,
+        verification=verified.stderr if verified.returncode else "",
+        deaths=cluster.deaths,
+    )
+
+
+def _actions(agent: Client):
+    cursor = {}
+    while cursor is not None:
+        page = agent.get("/actions", **cursor).expect(200)
+        yield from page["items"]
+        cursor = page["next"] and {"cursor": page["next"]}
+
+
+def _figures(found, saboteur, bank, seconds):
+    notes = found.notes
+    paid = {each.arguments["ref"] for each in found.effects}
+    unknown = [each for each in found.actions.values() if each["status"] == "unknown"]
+    return {
+        "seconds under load": round(seconds),
+        "actions": Counter(each["status"] for each in found.actions.values()),
+        "hosted runs": len(found.runs),
+        "faults": saboteur.struck,
+        "messages duplicated": len(saboteur.messages),
+        "decisions and edits acknowledged": sum(vote.answer == 200 for vote in notes.votes),
+        "decisions and edits refused": sum(vote.answer == 409 for vote in notes.votes),
+        "requests with no answer": notes.answers[None],
+        "requests answered 503": notes.answers[503],
+        "effects": len(found.effects),
+        "repeats under the same key": len(bank.received) - len(found.effects),
+        "unknown that took effect": sum(invariants.ref_of(each) in paid for each in unknown),
+        "unknown settled by a reviewer": len(notes.settled),
+        "audit events": len(found.events),
+    }

@@ -1,0 +1,18 @@
+import pytest
+
+from tests.drill.drill import drill
+
+pytestmark = pytest.mark.slow
+
+
+def test_the_invariants_hold_under_each_kind_of_fault(tmp_path):
+    figures, breaches = drill(tmp_path, seed=1, actions=120, faults=8)
+    assert not any(breaches.values()), breaches
+    assert (figures["actions"].total(), len(figures["faults"])) == (120, 8)
+    assert figures["effects"] > 0
+
+
+def test_the_drill_fails_without_the_claims_check(tmp_path):
+    _, breaches = drill(tmp_path, seed=1, actions=30, faults=0, checks_claims=False)
+    assert breaches["no effect twice"]
+    assert breaches["no effect without approval"]
