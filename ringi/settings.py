@@ -63,12 +63,13 @@ def _database() -> dict[str, Any]:
             raise ImproperlyConfigured("DATABASE_URL should look like postgres://user@host/ringi.")
         database = dict(dj_database_url.parse(url))
     if database["ENGINE"].endswith("postgresql"):
-        options = {"connect_timeout": 5, "pool": {"min_size": 1, "max_size": 12, "timeout": 20}}
+        pool = {"min_size": 1, "max_size": 12, "timeout": 10}
+        # Start afresh every few seconds, or the pause between tries would grow to minutes.
+        again = {"reconnect_timeout": 2, "reconnect_failed": lambda pool: pool.check()}
+        options = {"connect_timeout": 5, "pool": pool | again}
         options["application_name"] = f"ringi {secrets.token_hex(4)}"  # One for each process.
-        return database | {
-            "OPTIONS": options | database.get("OPTIONS", {}),
-            "CONN_HEALTH_CHECKS": True,
-        }
+        options |= database.get("OPTIONS", {})
+        return database | {"ENGINE": "ringi.postgres", "OPTIONS": options}
     return (
         {"NAME": HOME / "ringi.sqlite3"}
         | database
