@@ -4,6 +4,7 @@ from django.urls import include, path
 from approvals.api.v1 import api
 from ringi import monitoring
 
+handler500 = "approvals.web.frame.server_error"
 urlpatterns = [
     path("healthz", monitoring.healthz),
     path("readyz", monitoring.readyz),

@@ -7,14 +7,13 @@ from functools import wraps
 from typing import Any
 
 from django.core.exceptions import TooManyFieldsSent
-from django.db import OperationalError
 from django.http import HttpRequest, HttpResponse
 from ninja import NinjaAPI
 from ninja.errors import AuthenticationError, HttpError, ValidationError
 
 from approvals.api import actions, hooks, runs
 from approvals.api.protocol import ExactParser, TokenAuth, problem
-from approvals.lifecycle.errors import Conflict, NotYours, Refused, TooMany
+from approvals.lifecycle.errors import OUTAGES, Conflict, NotYours, Refused, TooMany
 from audit.values import BadValue
 
 FAULTS = {  # Where pydantic's own words speak of Python.
@@ -93,13 +92,10 @@ def _too_many_parameters(request: HttpRequest, error: TooManyFieldsSent) -> Http
     return problem(400, "The URL has too many query parameters.")
 
 
-@api.exception_handler(OperationalError)
-def _database_down(request: HttpRequest, error: OperationalError) -> HttpResponse:
-    logger.error("The database failed: %s", error)
-    return problem(503, "The database is not available. Try again, with the same key.")
-
-
 @api.exception_handler(Exception)
 def _our_fault(request: HttpRequest, error: Exception) -> HttpResponse:
+    if isinstance(error, OUTAGES):
+        logger.error("The database failed: %s", error)
+        return problem(503, "The database is not available. Try again, with the same key.")
     logger.error("%s %r failed", request.method, request.path, exc_info=error)
     return problem(500, f"The server met an error ({type(error).__name__}). Its log has more.")

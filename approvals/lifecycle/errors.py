@@ -1,3 +1,9 @@
+from django.db import InterfaceError, InternalError, OperationalError
+
+# The database is lost, busy, full or read-only. That says nothing of the call, so try it again.
+OUTAGES = (OperationalError, InterfaceError, InternalError)
+
+
 class Refused(Exception):
     """The change was not made. The message says why, and is safe to show to the caller."""
 

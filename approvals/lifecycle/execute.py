@@ -1,15 +1,18 @@
 """The worker's job for a server-run action: claim it, call the tool, and record what happened."""
 
+import logging
+import time
 import uuid
 from dataclasses import replace
 from datetime import timedelta
 from uuid import UUID
 
-from django.db import transaction
+from django.db import connection, transaction
 from django.utils import timezone
 
 from approvals.lifecycle import outcomes, read_back, target_locks, transitions
 from approvals.lifecycle.claim import ALTERED, claim, give_back, outdated, was_claimed
+from approvals.lifecycle.errors import OUTAGES
 from approvals.lifecycle.freeze import is_frozen
 from approvals.models import Action, Status
 from approvals.models.snapshot import Altered
@@ -22,6 +25,8 @@ from audit.log import SYSTEM
 from audit.sentences import Sentence, joined
 
 MAX_TRIES = 3
+KEEP_SECONDS = 600  # How long a worker holds an outcome that the database can't take.
+logger = logging.getLogger(__name__)
 
 
 def execute(action_id: UUID) -> None:
@@ -94,7 +99,16 @@ def _try(action: Action) -> None:
     call = admission.resolve(action.request, tool)
 
     def record(outcome: Outcome) -> None:
-        _record(action, read_back.with_after(action, call, calling.classify(tool, outcome)))
+        """Only this thread knows the outcome, so it waits for the database to come back."""
+        outcome, deadline = calling.classify(tool, outcome), time.monotonic() + KEEP_SECONDS
+        while time.monotonic() < deadline:
+            try:
+                return _record(action, read_back.with_after(action, call, outcome))
+            except OUTAGES as error:
+                logger.warning("The outcome of action %s is not yet stored: %s", action.pk, error)
+                connection.close()
+                time.sleep(1)
+        return None
 
     try:
         state, undoes = action.load_state(), reversal.as_approved(action, tool)
@@ -108,6 +122,8 @@ def _try(action: Action) -> None:
 def _record(tried: Action, outcome: Outcome) -> None:
     """What came of one try, weighed against any others that have been made by now."""
     action = transitions.lock_action(tried)
+    if outcome.has_moved and action.started_at != tried.started_at:
+        return  # It has been given back already, by a commit whose answer was lost.
     if outcome.status == Status.FAILED and action.tries > 1:
         reason = joined(outcome.reason, Sentence("Another try may have taken effect."))
         outcome = replace(outcome, status=Status.UNKNOWN, reason=reason)

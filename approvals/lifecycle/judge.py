@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 
 from django.utils import timezone
 
+from approvals.lifecycle.errors import OUTAGES
 from approvals.lifecycle.taint import Exposure
 from approvals.models import Action, Revision, Snapshot, search
 from approvals.models.action import Proposal
@@ -107,6 +108,8 @@ def _judge(
         return Judgement(request, _unfit(unfit, call, workspace), secret_paths, call)
     except Denied as denial:
         reason = with_parts(str(denial), values.storable)
+    except OUTAGES:
+        raise
     except Exception as error:
         logger.exception("A call of %s could not be judged", request.tool)
         reason = Sentence(

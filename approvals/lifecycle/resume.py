@@ -5,8 +5,6 @@ from dataclasses import replace
 from datetime import timedelta
 from uuid import UUID
 
-from django.db import InterfaceError, OperationalError
-
 from agents import choice, limits, steps, turn
 from agents.agent import Agent
 from agents.models import Run, RunStatus
@@ -21,7 +19,7 @@ from approvals.lifecycle import (
     submit,
     transitions,
 )
-from approvals.lifecycle.errors import TooMany
+from approvals.lifecycle.errors import OUTAGES, TooMany
 from approvals.lifecycle.judge import Judgement, judge
 from approvals.lifecycle.run_lease import Lease
 from approvals.lifecycle.taint import Exposure
@@ -60,7 +58,7 @@ def resume(run_id: UUID) -> None:
             _end(lease, RunStatus.STOPPED, "unreadable_state", str(error))
         except ProviderError as error:
             _retry_or_fail(lease, error)
-        except (run_lease.Lost, OperationalError, InterfaceError):
+        except (run_lease.Lost, *OUTAGES):
             raise  # The run is intact, and is taken up again when the lease lapses.
         except Exception as error:
             logger.exception("Run %s failed", run_id)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import sys
 from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any
@@ -10,12 +11,13 @@ from django.conf import settings
 from django.core.paginator import Page, Paginator
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
+from django.template.loader import render_to_string
 from django.utils.cache import add_never_cache_headers
 from django.utils.functional import SimpleLazyObject
 from django_htmx.http import HttpResponseClientRefresh
 
 from approvals.lifecycle import breakers
-from approvals.lifecycle.errors import Conflict, NotYours, Refused, TooMany
+from approvals.lifecycle.errors import OUTAGES, Conflict, NotYours, Refused, TooMany
 from approvals.models import Action, Freeze, User, access
 from approvals.models.action import NEEDS_PERSON
 
@@ -40,6 +42,12 @@ def middleware(get_response: View) -> View:
         return response
 
     return respond
+
+
+def server_error(request: HttpRequest) -> HttpResponse:
+    """Without the request's context, which would ask the database again."""
+    status = 503 if isinstance(sys.exception(), OUTAGES) else 500
+    return HttpResponse(render_to_string(f"{status}.html"), status=status)
 
 
 def context(request: HttpRequest) -> dict[str, Any]:
