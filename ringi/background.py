@@ -1,6 +1,7 @@
 """The worker and the scheduler, as threads that a command starts and stops."""
 
 import logging
+import math
 import threading
 import time
 import uuid
@@ -13,7 +14,7 @@ from celery.worker import worker as celery_worker
 from django.conf import settings
 from django.db import close_old_connections, connection
 
-from approvals.lifecycle import wake
+from approvals.lifecycle import clock, wake
 from approvals.lifecycle.sweep import sweep
 from approvals.models import Heartbeat
 from audit import chain
@@ -70,10 +71,18 @@ def scheduler() -> Iterator[threading.Thread]:
             Heartbeat.beat(Heartbeat.SCHEDULER)
             next_beat = time.monotonic() + Heartbeat.EVERY.total_seconds()
 
+    last_time = math.inf  # The clock may have been set back while no scheduler ran.
+
+    def clock_check() -> None:
+        nonlocal last_time
+        if (now := time.time()) < last_time:
+            clock.end_overlong_waits()
+        last_time = now
+
     def loop() -> None:
         while not done.is_set():
             started = time.monotonic()
-            for job in (sweep, chain.seal, heartbeat):
+            for job in (clock_check, sweep, chain.seal, heartbeat):
                 try:
                     job()
                 except Exception as error:
