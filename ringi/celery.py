@@ -23,6 +23,7 @@ app.conf.update(
     broker_transport_options={"max_retries": 0, "socket_connect_timeout": 1, "socket_timeout": 1},
     broker_connection_retry_on_startup=True,
     broker_connection_max_retries=None,
+    broker_pool_limit=512,  # One for each thread, so that none queues behind a silent broker.
     task_default_queue="ringi",
     task_ignore_result=True,
     worker_enable_remote_control=False,
