@@ -10,7 +10,7 @@ from typing import Protocol
 import httpx2
 import simplejson
 
-from agents import environment
+from agents import environment, hang_up
 from agents.agent import Model
 from agents.steps import AnyStep, Call, Reply
 from audit import values
@@ -60,7 +60,10 @@ class Provider(Protocol):
 
 @cache
 def http_client() -> httpx2.Client:
-    return httpx2.Client(limits=httpx2.Limits(max_connections=None))
+    return httpx2.Client(
+        limits=httpx2.Limits(max_connections=None),
+        event_hooks={"request": [hang_up.on_slow_headers]},
+    )
 
 
 def credentials(model: Model, usual_variable: str) -> tuple[str | None, str]:

@@ -7,7 +7,7 @@ import httpx2
 import standardwebhooks
 from django.utils import timezone
 
-from agents import environment
+from agents import environment, hang_up
 from approvals.models import Notice
 from approvals.notify.endpoints import Failure, Gone, Webhook
 from approvals.notify.wording import review_url
@@ -67,7 +67,9 @@ def send(endpoint: Webhook, id: str, body: str) -> None:
 @cache
 def _client() -> httpx2.Client:
     return httpx2.Client(
-        timeout=TIMEOUT, cookies=CookieJar(DefaultCookiePolicy(allowed_domains=[]))
+        timeout=TIMEOUT,
+        cookies=CookieJar(DefaultCookiePolicy(allowed_domains=[])),
+        event_hooks={"request": [hang_up.on_slow_headers]},
     )
 
 

@@ -14,7 +14,7 @@ from urllib.parse import quote, urlencode
 import httpx2
 from pydantic import BeforeValidator, field_validator
 
-from agents import environment
+from agents import environment, hang_up
 from agents.definitions import Text
 from approvals.models import Status
 from approvals.models.masking import Mask
@@ -45,6 +45,7 @@ def _client() -> httpx2.Client:
         # A kept connection may have been closed by the other end, which would read as `unknown`.
         limits=httpx2.Limits(max_connections=None, max_keepalive_connections=0),
         cookies=CookieJar(DefaultCookiePolicy(allowed_domains=[])),
+        event_hooks={"request": [hang_up.on_slow_headers]},
     )
 
 
