@@ -95,7 +95,7 @@ class Agents:
         body = {"agent": "hosted", "input": values.dump(job), "idempotency_key": key}
         run = self.hosted.post("/runs", body).expect(200, 201)
         while run["status"] in LIVE:
-            time.sleep(0.5)
+            time.sleep(1)
             run = self.hosted.run(run, wait=10)
 
     def _wait(self, action, statuses):
@@ -130,7 +130,7 @@ class Reviewers:
                 for review in taken.values():
                     if review.done():
                         review.result()
-                time.sleep(0.3)
+                time.sleep(0.5)
 
     def _review(self, action):
         arguments = action["arguments"]

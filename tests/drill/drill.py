@@ -1,16 +1,15 @@
 """One drill, from an empty database to its figures."""
 
 import random
-import threading
 import time
 from collections import Counter
-from concurrent.futures import FIRST_EXCEPTION, ThreadPoolExecutor, wait
+from concurrent.futures import FIRST_COMPLETED, ThreadPoolExecutor, wait
 from contextlib import suppress
 
 from audit import values
 from tests.drill import invariants, world
 from tests.drill.clients import Agents, Caller, GaveUp, Notes, Reviewers
-from tests.drill.cluster import Cluster
+from tests.drill.cluster import PARTS, Cluster
 from tests.drill.faults import Faults
 from tests.support.client import Client
 from tests.support.services import Postgres, Redis
@@ -69,12 +68,14 @@ def _play(jobs, agents, reviewers, saboteur, schedule, say):
         try:
             for number, (at, fault) in enumerate(schedule):
                 let_in(marks[number + 1] if number + 1 < len(marks) else float("inf"))
-                if not _reached(lambda at=at: len(begun) >= at or watching.done()):
+                if not _reached(lambda at=at: len(begun) >= at) or watching.done():
                     break
                 say(f"{len(begun):6,} actions begun: {fault.__name__.replace('_', ' ')}")
                 saboteur.strike(fault)
             let_in(float("inf"))
-            wait(futures, PATIENCE, FIRST_EXCEPTION)
+            left = futures
+            while left and (progress := wait(left, PATIENCE, FIRST_COMPLETED)).done:
+                left = progress.not_done
         finally:
             reviewers.notes.stop.set()
     for future in (watching, *futures):
@@ -89,11 +90,8 @@ def _reached(check):
 
 
 def _evidence(cluster, tokens, notes, bank, planned):
-    patience = Notes()
-    timer = threading.Timer(PATIENCE, patience.stop.set)
-    timer.daemon = True
-    timer.start()
-    outside, hosted = (Caller(cluster.urls, tokens[n], patience) for n in ("outside", "hosted"))
+    eventually(lambda: all(map(cluster.is_up, PARTS)), PATIENCE)
+    outside, hosted = (Client(cluster.urls[0], tokens[name]) for name in ("outside", "hosted"))
     verified = cluster.command("audit", "verify", check=False)
     return invariants.Evidence(
         planned,
@@ -107,7 +105,7 @@ def _evidence(cluster, tokens, notes, bank, planned):
     )
 
 
-def _actions(agent: Client):
+def _actions(agent):
     cursor = {}
     while cursor is not None:
         page = agent.get("/actions", **cursor).expect(200)
