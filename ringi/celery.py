@@ -20,7 +20,12 @@ app.set_default()
 app.conf.update(
     broker_url=settings.REDIS_URL or None,
     # Publishing gives up at once. The worker has its own loop, which reconnects for ever.
-    broker_transport_options={"max_retries": 0, "socket_connect_timeout": 1, "socket_timeout": 1},
+    broker_transport_options={
+        "max_retries": 0,
+        "socket_connect_timeout": 1,
+        "socket_timeout": 1,
+        "health_check_interval": 5,  # After about so long, a worker drops a silent connection.
+    },
     broker_connection_retry_on_startup=True,
     broker_connection_max_retries=None,
     broker_pool_limit=512,  # One for each thread, so that none queues behind a silent broker.
