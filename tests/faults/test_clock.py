@@ -43,3 +43,15 @@ def test_work_and_leases_from_a_day_ahead_do_not_wait_a_day(site, desk, model):
     agent.until(claimed, "unknown")
     assert eventually(lambda: agent.run(run, wait=1)["output"]) == "Done."
     assert len(desk.writes) == 1
+
+
+def test_a_breaker_opened_a_day_ahead_does_not_pause_its_tool_for_a_day(site, service):
+    service.answer = lambda _: (500, {})
+    run = {"http": {"method": "GET", "url": service.url}}
+    look = {"level": "L1", "run": run, "breaker": {"failures": 1}}
+    site.apply(tools={"look": look}, agents={"reader": {"tools": ["*"]}}, rules=RULES)
+    agent = site.agent("reader")
+    with site.without_sweep(), a_day_ahead():
+        agent.until(agent.submit("look"), "failed")
+        assert "is paused" in agent.submit("look")["reason"]
+    eventually(lambda: agent.submit("look")["verdict"] == "allow")
