@@ -4,7 +4,7 @@ INSTALL := --quiet --compile-bytecode --python .venv --constraint constraints.tx
 # The demo has a home of its own, so that it never touches a workspace of yours.
 DEMO_HOME := $(or $(RINGI_HOME),.ringi/demo)
 
-.PHONY: frameworks demo install test test-slow drill lint messages constraints
+.PHONY: frameworks demo install test test-slow drill bench lint messages constraints
 
 demo: .venv/.server
 	@RINGI_HOME="$(DEMO_HOME)" $(BIN)/ringi demo $(if $(PORT),--port $(PORT))
@@ -30,6 +30,9 @@ lint: .venv/.dev
 frameworks: .venv/frameworks/.installed
 	cd client && ../.venv/frameworks/bin/mypy
 
+bench: .venv/.dev .venv/langgraph/.installed
+	@$(BIN)/python -m benchmarks.speed $(ARGS)
+
 messages: .venv/.dev
 	$(BIN)/python locale/update.py $(ARGS)
 
@@ -38,6 +41,8 @@ constraints: $(BIN)/uv
 		--extra dev pyproject.toml -o constraints.txt
 	$(BIN)/uv pip compile --quiet --universal --no-header --no-annotate --python-version 3.11 \
 		--all-extras client/pyproject.toml client/frameworks.in -o client/frameworks.txt
+	$(BIN)/uv pip compile --quiet --universal --no-header --no-annotate --python-version 3.11 \
+		benchmarks/speed/langgraph.in -o benchmarks/speed/langgraph.txt
 
 $(BIN)/uv:
 	$(PYTHON) -m venv .venv
@@ -55,4 +60,9 @@ $(BIN)/uv:
 	$(BIN)/uv venv --quiet --clear --python $(BIN)/python .venv/frameworks
 	$(BIN)/uv pip install --quiet --compile-bytecode --python .venv/frameworks \
 		--requirement client/frameworks.txt --editable client
+	@touch $@
+
+.venv/langgraph/.installed: benchmarks/speed/langgraph.txt | $(BIN)/uv
+	$(BIN)/uv venv --quiet --clear --python $(BIN)/python .venv/langgraph
+	$(BIN)/uv pip install --quiet --compile-bytecode --python .venv/langgraph --requirement $<
 	@touch $@

@@ -1,0 +1,1 @@
+"""`make bench`: Ringi beside LangGraph. docs/performance.md gives the method."""
