@@ -73,7 +73,7 @@ class Python(Connector):
 
     def implied_schema(self) -> dict[str, Json]:
         try:
-            schema: dict[str, Json] = values.coerce(TypeAdapter(self._load()).json_schema())
+            schema: dict[str, Json] = values.coerce(_schema(self._load()))
         except (Denied, PydanticUserError, TypeError):
             return {}
         schema.get("properties", {}).pop(KEY_PARAMETER, None)
@@ -172,6 +172,16 @@ def _signature(function: Callable[..., Any]) -> inspect.Signature:
     return inspect.signature(function, eval_str=True)
 
 
+@lru_cache(maxsize=1024)
+def _schema(function: Callable[..., Any]) -> dict[str, Any]:
+    return TypeAdapter(function).json_schema()
+
+
+@lru_cache(maxsize=4096)
+def _adapter(function: Callable[..., Any], name: str) -> TypeAdapter[Any]:
+    return TypeAdapter(_signature(function).parameters[name].annotation)
+
+
 def _bind(function: Callable[..., Any], invocation: Invocation) -> dict[str, Any]:
     signature = _signature(function)
     arguments = dict(invocation.arguments)
@@ -190,20 +200,16 @@ def _bind(function: Callable[..., Any], invocation: Invocation) -> dict[str, Any
         raise Denied(
             Sentence("The arguments don't fit the function: %(error)s.", error=error)
         ) from None
-    return {
-        name: _as_annotated(name, value, signature.parameters.get(name))
-        for name, value in arguments.items()
-    }
+    return {name: _as_annotated(function, name, value) for name, value in arguments.items()}
 
 
-def _as_annotated(name: str, value: Json, parameter: inspect.Parameter | None) -> Any:
+def _as_annotated(function: Callable[..., Any], name: str, value: Json) -> Any:
+    parameter = _signature(function).parameters.get(name)
     if parameter is None or parameter.annotation is parameter.empty:
         return _with_floats(value)
     exact = _mentions_decimal(parameter.annotation)
     try:
-        return TypeAdapter(parameter.annotation).validate_python(
-            value if exact else _with_floats(value)
-        )
+        return _adapter(function, name).validate_python(value if exact else _with_floats(value))
     except ValidationError as error:
         problem = error.errors()[0]["msg"]
         raise Denied(
