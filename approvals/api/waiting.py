@@ -34,11 +34,13 @@ def mark(
     response: HttpResponse, subject: Action | Run, seconds: float, own: str = ""
 ) -> HttpResponse:
     """Given `own`, the request's own path, the request is repeated in place of a GET."""
+    if not seconds:
+        return response
     if isinstance(subject, Action):
         path, is_ready = f"/api/v1/actions/{subject.pk}", _is_ready(subject)
     else:
         path, is_ready = f"/api/v1/runs/{subject.pk}", subject.status != RunStatus.RUNNING
-    if seconds and not is_ready:
+    if not is_ready:
         response[HEADER] = f"{seconds} {subject.pk} {own or path}"
     return response
 

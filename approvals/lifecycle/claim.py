@@ -88,15 +88,13 @@ def claim(
         ):
             return action, False
         workspace = store.current().workspace
-        if (
-            reason := _tampering(action)
-            or outdated(action, workspace)
-            or _objection(action, workspace)
-        ):
+        reason = _tampering(action) or outdated(action, workspace)
+        voters = [] if reason else _voters(action)
+        if reason := reason or _objection(action, workspace, voters):
             transitions.move(action, Status.STALE, reason, SYSTEM)
         elif isinstance(found, Denied):
             _count_read_failure(action, found)
-        elif found and _stands(action, workspace, found):
+        elif found and _stands(action, workspace, found, voters):
             lease_until = timezone.now() + workspace.tools[action.tool].lease
             if (
                 not transitions.is_queued(action)
@@ -176,10 +174,9 @@ def _voters(action: Action) -> list[quorum.Voter]:
     return [voter for voter in voters if voter.name in action.approved_by]
 
 
-def _objection(action: Action, workspace: Workspace) -> str | None:
+def _objection(action: Action, workspace: Workspace, voters: list[quorum.Voter]) -> str | None:
     if not action.is_wanted:
         return Sentence("Its run has ended.")
-    voters = _voters(action)
     if not quorum.is_met(action.requirements, voters):
         return Sentence(
             "Someone who approved it is no longer eligible to, or their grant has ended."
@@ -205,7 +202,7 @@ def _count_read_failure(action: Action, failure: Denied) -> None:
     action.save(update_fields=["read_failures", "reason", "due_at"])
 
 
-def _stands(action: Action, workspace: Workspace, now: Reading) -> bool:
+def _stands(action: Action, workspace: Workspace, now: Reading, voters: list[quorum.Voter]) -> bool:
     """Whether the approval covers the target as it is now. If not, the action is judged afresh."""
     tool = workspace.tools[action.tool]
     if tool.read is None and tool.facts is None and not tool.inspects:
@@ -222,7 +219,7 @@ def _stands(action: Action, workspace: Workspace, now: Reading) -> bool:
     if action.undoes:
         moved = [masked_change(change, action.undoes.mask) for change in moved]
     moved += reading.moved(action, now)
-    if moved or not quorum.is_met(fresh.verdict.requirements, _voters(action)):
+    if moved or not quorum.is_met(fresh.verdict.requirements, voters):
         _review_again(
             action, replace(fresh, preview=fresh.preview.model_copy(update={"moved": moved}))
         )

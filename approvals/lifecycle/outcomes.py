@@ -12,6 +12,7 @@ from approvals.policy import schemas
 from approvals.policy.rules import DEFAULT_GROUP
 from approvals.tools import calling
 from approvals.tools.connector import Outcome
+from approvals.tools.tool import Tool
 from approvals.workspace import store
 from audit.log import Actor
 from audit.sentences import Sentence, joined
@@ -23,10 +24,8 @@ def has_lapsed(action: Action) -> bool:
     return action.status == Status.RUNNING and (action.lease_until or now) <= now
 
 
-@transaction.atomic
 def record(action: Action, outcome: Outcome, actor: Actor) -> Action:
-    """Record first-hand news of a call, however late it comes."""
-    action = transitions.lock_action(action)
+    """Record first-hand news of a locked action's call, however late it comes."""
     outcome = _without_needless_doubt(action, outcome)
     if action.status == Status.RUNNING:
         breakers.count(action, is_error=outcome.is_error or outcome.status == Status.UNKNOWN)
@@ -101,27 +100,28 @@ def _resolves(action: Action, outcome: Outcome) -> bool:
     return action.status == Status.UNKNOWN and outcome.status != Status.UNKNOWN
 
 
-def _keep(action: Action, outcome: Outcome) -> None:
+def _keep(action: Action, outcome: Outcome, tool: Tool) -> None:
     mask = action.mask
-    taint.note(action, store.as_of(action.workspace_version).tools[action.tool])
+    taint.note(action, tool)
     if action.erased_at:
         return
     action.result = calling.fit_for_storage(mask.value(outcome.result))
     action.receipt = calling.fit_for_storage(mask.value(outcome.receipt))
     if outcome.after is not None:
-        AfterState.objects.update_or_create(action=action, defaults={"content": outcome.after})
+        AfterState(action=action, content=outcome.after).save()
 
 
-def _check_result(action: Action, outcome: Outcome) -> None:
+def _check_result(action: Action, outcome: Outcome, tool: Tool) -> None:
     """A misfit is only flagged: the call took effect, and a failure would invite a repeat."""
-    schema = store.as_of(action.workspace_version).tools[action.tool].output_schema
+    schema = tool.output_schema
     if schema and outcome.status == Status.SUCCEEDED and not action.settled_by:
         action.misfit = transitions.fit_to_show(action, schemas.misfit(schema, outcome.result))
 
 
 def _conclude(action: Action, outcome: Outcome, actor: Actor) -> None:
-    _keep(action, outcome)
-    _check_result(action, outcome)
+    tool = store.as_of(action.workspace_version).tools[action.tool]
+    _keep(action, outcome, tool)
+    _check_result(action, outcome, tool)
     action.ended_at = action.ended_at or timezone.now()
     action.lease_until = None
     target_locks.release(action)
@@ -133,7 +133,7 @@ def _conclude(action: Action, outcome: Outcome, actor: Actor) -> None:
 def _contradict(action: Action, outcome: Outcome, actor: Actor) -> None:
     if action.contradiction:
         return
-    _keep(action, outcome)
+    _keep(action, outcome, store.as_of(action.workspace_version).tools[action.tool])
     action.contradiction = Sentence(
         "%(name)s settled this as %(status)s, but a late result says that it %(late)s.",
         name=action.settled_by,

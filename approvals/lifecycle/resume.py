@@ -50,7 +50,9 @@ def resume(run_id: UUID) -> None:
             return
         try:
             history = lease.run.history()
-            while lease.run.is_live and _collect(lease, history):
+            with lease.locked():
+                _collect(lease, history)
+            while lease.run.lease_holder:
                 _advance(lease, history)
         except limits.Stop as stop:
             _end(lease, RunStatus.STOPPED, stop.code, stop.reason)
@@ -69,22 +71,24 @@ def resume(run_id: UUID) -> None:
             _end(lease, RunStatus.FAILED, "internal_error", reason)
 
 
-def _collect(lease: Lease, history: History) -> bool:
-    """Add what has happened since the last step. False if the run now waits."""
-    with lease.locked() as run:
-        last = history[-1]
-        if isinstance(last, steps.Reply) and last.calls:
+def _collect(lease: Lease, history: History, actions: list[Action] | None = None) -> None:
+    """Under the lock, add what has happened since the last step, or give up the lease to wait.
+
+    `actions` are those of that step, if the caller has just made them.
+    """
+    run, last = lease.run, history[-1]
+    if isinstance(last, steps.Reply) and last.calls:
+        if actions is None:
             actions = list(run.actions.filter(step=len(history) - 1).order_by("position"))
-            if not actions and not all(call.told for call in last.calls):
-                return True
-            if not all(action.is_final for action in actions):
-                lease.release()
-                transitions.follow(run)
-                return False
-            run.append(history, results.of_turn(last, actions))
-        if not steps.unreviewed(history):
-            _deliver_queued(run, history)
-        return True
+        if not actions and not all(call.told for call in last.calls):
+            return
+        if not all(action.is_final for action in actions):
+            lease.release()
+            transitions.follow(run)
+            return
+        run.append(history, results.of_turn(last, actions))
+    if not steps.unreviewed(history):
+        _deliver_queued(run, history)
 
 
 def _deliver_queued(run: Run, history: History) -> bool:
@@ -127,6 +131,7 @@ def _ask(lease: Lease, history: History, agent: Agent, workspace: Workspace) -> 
         if run.model_failures:
             run.model_failures, run.reason = 0, ""
             run.save()
+        _collect(lease, history, [])
 
 
 def _review(lease: Lease, history: History, answer: steps.Reply, workspace: Workspace) -> None:
@@ -137,7 +142,10 @@ def _review(lease: Lease, history: History, answer: steps.Reply, workspace: Work
     with lease.locked() as run:
         run.append(history, review)
         reports.record(run, review.flags, is_withheld=review.is_withheld)
-        if review.correction or (not review.is_withheld and _deliver_queued(run, history)):
+        if review.correction:
+            _deliver_queued(run, history)
+            return
+        if not review.is_withheld and _deliver_queued(run, history):
             return
         run.flags_data = [flag.model_dump() for flag in review.flags]
         if review.is_withheld:
@@ -155,20 +163,19 @@ def _propose(lease: Lease, history: History, reply: steps.Reply, saved: store.Sa
         for position, call in enumerate(reply.calls)
         if not call.told
     }
-    step = len(history) - 1
     try:
-        _submit_turn(lease, step, reply, judgements, saved)
+        _submit_turn(lease, history, reply, judgements, saved)
     except TooMany as refusal:  # A model can't be sent a 429, so it is told as of any denial.
         denial = Verdict(Effect.DENY, str(refusal))
         for position, judgement in judgements.items():
             if judgement.verdict.effect == Effect.APPROVAL:
                 judgements[position] = replace(judgement, verdict=denial)
-        _submit_turn(lease, step, reply, judgements, saved)
+        _submit_turn(lease, history, reply, judgements, saved)
 
 
 def _submit_turn(
     lease: Lease,
-    step: int,
+    history: History,
     reply: steps.Reply,
     judgements: dict[int, Judgement],
     saved: store.Saved,
@@ -177,9 +184,14 @@ def _submit_turn(
     with lease.locked() as run:
         masks = [access.run_mask(run), *(judgement.mask for judgement in judgements.values())]
         stated_reason = Mask(secret for mask in masks for secret in mask.secrets).text(reply.text)
-        for position, judgement in judgements.items():
-            action = Action(run=run, step=step, position=position, stated_reason=stated_reason)
+        step = len(history) - 1
+        actions = [
+            Action(run=run, step=step, position=position, stated_reason=stated_reason)
+            for position in judgements
+        ]
+        for action, judgement in zip(actions, judgements.values(), strict=True):
             submit.create(action, judgement, saved)
+        _collect(lease, history, actions)
 
 
 def _judge(
@@ -212,5 +224,6 @@ def _retry_or_fail(lease: Lease, error: ProviderError) -> None:
         pause = timedelta(seconds=max(RETRY_SECONDS[run.model_failures], error.retry_after))
         run.model_failures += 1
         run.reason = access.run_mask(run).text(joined(Sentence("Trying again."), str(error)))
+        run.save(update_fields=["model_failures", "reason"])
         lease.release(wake_in=pause)
         log.record("run.retried", SYSTEM, run_id=run.pk, failures=run.model_failures)

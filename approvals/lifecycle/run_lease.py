@@ -42,7 +42,7 @@ class Lease:
         run.lease_holder = None
         # Nobody can take the lease during a pause, so a duplicate message doesn't cut it short.
         run.due_at = run.lease_until = timezone.now() + wake_in if wake_in else None
-        run.save()
+        run.save(update_fields=["lease_holder", "lease_until", "due_at"])
 
     def renew_until(self, done: threading.Event) -> None:
         while not done.wait(LEASE.total_seconds() / 4):

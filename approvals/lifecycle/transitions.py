@@ -140,6 +140,7 @@ def follow(run: Run) -> None:
     """Bring a locked run into line with its actions, and wake it once they all have results."""
     if not run.is_live:
         return
+    due_at = run.due_at
     its_own = run.actions.filter(undoes=None)  # A run neither waits for an undo nor hears of it.
     if not run.is_hosted:
         open_actions = its_own.filter(status__in=[*NEEDS_PERSON, Status.RUNNING])
@@ -152,8 +153,9 @@ def follow(run: Run) -> None:
     status = RunStatus.WAITING if waits else RunStatus.RUNNING
     if has_changed := status != run.status:
         log.record(f"run.{status}", log.SYSTEM, run_id=run.pk)
-    run.status, run.active_at = status, timezone.now()
-    run.save(update_fields=["status", "active_at", "due_at"])
+    if has_changed or run.due_at != due_at or not run.is_hosted:  # Only these end by idling.
+        run.status, run.active_at = status, timezone.now()
+        run.save(update_fields=["status", "active_at", "due_at"])
     if has_changed and run.parent_id:
         follow(lock_run(run.parent_id))
 
