@@ -3,12 +3,13 @@ from collections.abc import Iterator
 from contextlib import suppress
 
 from django.db import models
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from agents import steps
 from agents.steps import AnyStep, Flag
+from audit.compiled import compiled
 from audit.fields import ExactJSONField, SentenceField
 
 
@@ -102,7 +103,7 @@ class Run(models.Model):
 
     def history(self) -> list[AnyStep]:
         """The saved state. A step's place in this list is its number."""
-        return [step.read() for step in self.steps.order_by("number")]
+        return [step.read() for step in _steps_of(self.pk)]
 
     def append(self, history: list[AnyStep], step: AnyStep) -> None:
         self.steps.create(number=len(history), format=steps.FORMAT, content=steps.write(step))
@@ -123,12 +124,26 @@ class Step(models.Model):
         return steps.read(self.format, self.content)
 
     @classmethod
-    def held_back_secrets(cls, runs: list[uuid.UUID]) -> Iterator[steps.Call]:
-        """The calls that have `secret_paths`, found without parsing every step."""
-        for row in cls.objects.filter(run__in=runs, content__contains='"secret_paths":["'):
+    def held_back_secrets(cls, root_id: uuid.UUID) -> Iterator[steps.Call]:
+        """The calls in a tree that have `secret_paths`, found without parsing every step."""
+        for row in _steps_with_secrets(root_id):
             with suppress(steps.UnreadableState):
                 if isinstance(step := row.read(), steps.Reply):
                     yield from (call for call in step.calls if call.secret_paths)
+
+
+def tree_of(root_id: uuid.UUID) -> QuerySet[Run]:
+    return Run.objects.filter(Q(pk=root_id) | Q(root=root_id))
+
+
+@compiled
+def _steps_of(run_id: uuid.UUID) -> QuerySet[Step]:
+    return Step.objects.filter(run=run_id).order_by("number")
+
+
+@compiled
+def _steps_with_secrets(root_id: uuid.UUID) -> QuerySet[Step]:
+    return Step.objects.filter(run__in=tree_of(root_id), content__contains='"secret_paths":["')
 
 
 class QueuedMessage(models.Model):

@@ -8,6 +8,7 @@ from django.utils import timezone
 from approvals.models import Action, Breaker
 from approvals.workspace import store
 from audit import log
+from audit.compiled import compiled
 from audit.sentences import Sentence
 
 
@@ -15,9 +16,24 @@ def _of(tool: str, version: str) -> QuerySet[Breaker]:
     return Breaker.objects.filter(tool=tool, tool_version=version)
 
 
+@compiled
+def _seen(tool: str, version: str) -> QuerySet[Breaker]:
+    return _of(tool, version)
+
+
+@compiled
+def _locked(tool: str, version: str) -> QuerySet[Breaker]:
+    return _of(tool, version).select_for_update()
+
+
+@compiled
+def _locked_if_tripped(tool: str, version: str) -> QuerySet[Breaker]:
+    return _of(tool, version).exclude(open_until=None).select_for_update()
+
+
 def pause(tool: str, version: str) -> str | None:
     """Why no call of the tool may start now, if none may."""
-    if breaker := _of(tool, version).filter(open_until__gt=timezone.now()).first():
+    if breaker := next((each for each in _seen(tool, version) if each.is_open), None):
         return Sentence(
             "%(tool)s is paused, as its last %(count)s calls ended in errors. Try again later.",
             tool=tool,
@@ -28,16 +44,18 @@ def pause(tool: str, version: str) -> str | None:
 
 def admit(action: Action, lease_until: datetime) -> bool:
     """In the claim. The first call after a pause is the trial, and the others wait for it."""
-    tripped = _of(action.tool, action.tool_version).exclude(open_until=None)
-    if (breaker := tripped.select_for_update().first()) is None:
-        return True
-    return not breaker.is_open and bool(tripped.update(open_until=lease_until))
+    for breaker in _locked_if_tripped(action.tool, action.tool_version):
+        if breaker.is_open:
+            return False
+        breaker.open_until = lease_until
+        breaker.save(update_fields=["open_until"])
+    return True
 
 
 def count(action: Action, *, is_error: bool) -> None:
     """In the transaction that records what came of a call."""
     if not is_error:
-        for breaker in _of(action.tool, action.tool_version).select_for_update():
+        for breaker in _locked(action.tool, action.tool_version):
             breaker.delete()
             if breaker.open_until:
                 log.record("breaker.closed", log.SYSTEM, tool=action.tool)

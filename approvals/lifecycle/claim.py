@@ -6,6 +6,7 @@ from datetime import datetime, timedelta
 from uuid import UUID
 
 from django.db import transaction
+from django.db.models import QuerySet
 from django.utils import timezone
 
 from approvals.lifecycle import breakers, hand_offs, taint, target_locks, transitions, votes
@@ -25,6 +26,7 @@ from approvals.tools.reading import Reading
 from approvals.workspace import store
 from approvals.workspace.schema import Workspace
 from audit import log
+from audit.compiled import compiled
 from audit.log import SYSTEM, Actor
 from audit.models import Event
 from audit.sentences import Sentence, joined
@@ -156,10 +158,15 @@ def was_claimed(action: Action) -> bool:
     return action.status == Status.RUNNING and _tampering(action, events) is None
 
 
+@compiled
+def _last_event(action_id: UUID) -> QuerySet[Event]:
+    events = Event.objects.filter(action_id=action_id).exclude(name__startswith="grant.")
+    return events.order_by("-seq")[:1]
+
+
 def _tampering(action: Action, expected: tuple[str, ...] = ("action.approved",)) -> str | None:
     """Trust the log, which can't be written without the key, over the action's row."""
-    events = Event.objects.filter(action_id=action.pk).exclude(name__startswith="grant.")
-    last = events.order_by("seq").last()
+    last = next(iter(_last_event(action.pk)), None)
     if last is None or last.name not in expected or not log.is_authentic(last):
         return Sentence("The audit log holds no approval of this action that is still unused.")
     approved = last.details["digest"], last.details["approved_by"]

@@ -8,6 +8,7 @@ from datetime import timedelta
 from uuid import UUID
 
 from django.db import connection, transaction
+from django.db.models import QuerySet
 from django.utils import timezone
 
 from approvals.lifecycle import outcomes, read_back, target_locks, transitions
@@ -21,6 +22,7 @@ from approvals.tools import calling, reversal
 from approvals.tools.connector import Outcome
 from approvals.tools.tool import LEASE_MARGIN, Tool
 from approvals.workspace import store
+from audit.compiled import compiled
 from audit.log import SYSTEM
 from audit.sentences import Sentence, joined
 
@@ -31,8 +33,7 @@ logger = logging.getLogger(__name__)
 
 def execute(action_id: UUID) -> None:
     """Safe to call at any time, and from several workers at once."""
-    action = Action.objects.select_related("run").filter(pk=action_id, is_server_run=True).first()
-    if action is None:
+    if (action := next(iter(_ours_to_run(action_id)), None)) is None:
         return
     if action.status == Status.APPROVED and not transitions.is_queued(action):
         action, is_ours = _claim(action)
@@ -42,6 +43,11 @@ def execute(action_id: UUID) -> None:
         return
     if is_ours and not action.child_id:
         _try(action)
+
+
+@compiled
+def _ours_to_run(action_id: UUID) -> QuerySet[Action]:
+    return Action.objects.filter(pk=action_id, is_server_run=True)
 
 
 def may_retry(action: Action) -> bool:

@@ -1,13 +1,14 @@
 """Holding back the actions of one agent, or of all. What has started is left to finish."""
 
 from django.db import connection, transaction
-from django.db.models import Exists, OuterRef, Q
+from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from approvals.lifecycle.errors import Unacceptable
 from approvals.models import Freeze
 from approvals.models.freeze import ALL
 from approvals.workspace import store
 from audit import log
+from audit.compiled import compiled
 from audit.log import Actor
 from audit.sentences import Sentence
 
@@ -37,7 +38,12 @@ def is_frozen(agent: str) -> bool:
     """In a transaction, a false answer holds until it commits."""
     if connection.in_atomic_block:
         _lock("pg_advisory_xact_lock_shared")
-    return Freeze.objects.filter(agent__in=[ALL, agent]).exists()
+    return bool(_covering(agent))
+
+
+@compiled
+def _covering(agent: str) -> QuerySet[Freeze]:
+    return Freeze.objects.filter(agent__in=[ALL, agent])
 
 
 def frozen() -> Exists:

@@ -5,9 +5,11 @@ from dataclasses import replace
 from datetime import timedelta
 from uuid import UUID
 
+from django.db.models import QuerySet
+
 from agents import choice, limits, steps, turn
 from agents.agent import Agent
-from agents.models import Run, RunStatus
+from agents.models import QueuedMessage, Run, RunStatus
 from agents.providers.base import Offer, ProviderError
 from approvals.lifecycle import (
     answers,
@@ -33,6 +35,7 @@ from approvals.policy.verdict import Verdict
 from approvals.workspace import store
 from approvals.workspace.schema import Workspace
 from audit import log, values
+from audit.compiled import compiled
 from audit.log import SYSTEM
 from audit.sentences import Sentence, joined
 
@@ -79,7 +82,7 @@ def _collect(lease: Lease, history: History, actions: list[Action] | None = None
     run, last = lease.run, history[-1]
     if isinstance(last, steps.Reply) and last.calls:
         if actions is None:
-            actions = list(run.actions.filter(step=len(history) - 1).order_by("position"))
+            actions = _proposed_at(run.pk, len(history) - 1)
         if not actions and not all(call.told for call in last.calls):
             return
         if not all(action.is_final for action in actions):
@@ -91,8 +94,18 @@ def _collect(lease: Lease, history: History, actions: list[Action] | None = None
         _deliver_queued(run, history)
 
 
+@compiled
+def _proposed_at(run_id: UUID, step: int) -> QuerySet[Action]:
+    return Action.objects.filter(run=run_id, step=step).order_by("position")
+
+
+@compiled
+def _queue(run_id: UUID) -> QuerySet[QueuedMessage]:
+    return QueuedMessage.objects.filter(run=run_id).order_by("id")
+
+
 def _deliver_queued(run: Run, history: History) -> bool:
-    queue = list(run.queued.order_by("id"))
+    queue = _queue(run.pk)
     for queued in queue:
         run.append(history, queued.message)
         queued.delete()

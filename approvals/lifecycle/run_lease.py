@@ -9,10 +9,12 @@ from datetime import timedelta
 from uuid import UUID
 
 from django.db import DatabaseError, connection, transaction
+from django.db.models import QuerySet
 from django.utils import timezone
 
 from agents.models import Run
 from approvals.lifecycle import transitions
+from audit.compiled import compiled
 
 LEASE = timedelta(seconds=12)
 logger = logging.getLogger(__name__)
@@ -55,11 +57,16 @@ class Lease:
             connection.close()
 
 
+@compiled
+def _locked(run_id: UUID) -> QuerySet[Run]:
+    return Run.objects.select_for_update().filter(pk=run_id)
+
+
 @contextmanager
 def hold(run_id: UUID) -> Iterator[Lease | None]:
     """None if the run has ended, is pausing, or is in another worker's hands."""
     with transaction.atomic():
-        run = Run.objects.select_for_update().filter(pk=run_id).first()
+        run = next(iter(_locked(run_id)), None)
         now = timezone.now()
         if run and run.is_hosted and run.is_live and (run.lease_until or now) <= now:
             run.lease_holder, run.lease_until, run.due_at = uuid.uuid4(), now + LEASE, now + LEASE

@@ -6,6 +6,7 @@ from datetime import timedelta
 from typing import Any
 
 from django.db import IntegrityError, transaction
+from django.db.models import QuerySet
 from django.utils import timezone
 
 from agents.models import LIVE, Run, RunKind, RunStatus
@@ -22,6 +23,7 @@ from approvals.workspace import store
 from approvals.workspace.schema import Workspace
 from approvals.workspace.store import Saved
 from audit import log, values
+from audit.compiled import compiled
 from audit.sentences import Sentence
 
 FRESH = timedelta(minutes=5)  # For so long, a read that nobody collected still answers a retry.
@@ -63,7 +65,8 @@ def _submit_new(submission: Submission) -> Action:
     name = submission.request.agent
     quotas.refuse_early(name)
     saved = store.current()
-    run = Run.objects.filter(agent=name, **_joins(submission)).first()
+    key = submission.run_key
+    run = next(iter(_named_run(name, key) if key else _rolling_run(name)), None)
     exposure = Exposure.now(name, saved.workspace.agents.get(name), run)
     judgement = judge_new(saved.workspace, submission.request, exposure)
     action = Action(
@@ -74,7 +77,7 @@ def _submit_new(submission: Submission) -> Action:
         context=judgement.mask.text(submission.context),
     )
     with transaction.atomic():
-        action.run = _outside_run(submission, saved)
+        action.run = _outside_run(submission, saved, run)
         if action.run.status == RunStatus.CANCELLED:
             denial = Verdict(Effect.DENY, Sentence("The run was cancelled. Use a new run_id."))
             judgement = replace(judgement, verdict=denial)
@@ -133,12 +136,16 @@ def _hold(action: Action, judgement: Judgement, actor: log.Actor) -> None:
     transitions.route(action, (each.group for each in action.requirements))
 
 
+@compiled
+def _keyed(agent: str, key: str) -> QuerySet[Action]:
+    # The exclusion repeats the condition of the partial index, or SQLite would not use it.
+    return Action.objects.exclude(idempotency_key="").filter(agent=agent, idempotency_key=key)
+
+
 def _earlier(submission: Submission) -> Action | None:
     if not (key := submission.idempotency_key):
         return None
-    # The exclusion repeats the condition of the partial index, or SQLite would not use it.
-    keyed = Action.objects.select_related("run").exclude(idempotency_key="")
-    action = keyed.filter(agent=submission.request.agent, idempotency_key=key).first()
+    action = next(iter(_keyed(submission.request.agent, key)), None)
     if action and action.request_hash != submission.content_hash():
         raise Conflict(Sentence("This idempotency_key was already used for a different request."))
     return action
@@ -161,13 +168,27 @@ def collect(action: Action) -> None:
     Action.objects.filter(pk=action.pk).update(retry_key="")
 
 
+@compiled
+def _named_run(agent: str, key: str) -> QuerySet[Run]:
+    return Run.objects.filter(agent=agent, key=key)
+
+
+@compiled
+def _rolling_run(agent: str) -> QuerySet[Run]:
+    return Run.objects.filter(agent=agent, kind=RunKind.ROLLING, status__in=LIVE)
+
+
 def _joins(submission: Submission) -> dict[str, Any]:
     key = submission.run_key
     return {"key": key} if key else {"kind": RunKind.ROLLING, "status__in": LIVE}
 
 
-def _outside_run(submission: Submission, saved: Saved) -> Run:
+def _outside_run(submission: Submission, saved: Saved, seen: Run | None) -> Run:
     """The locked run that the action joins, begun or taken up again if need be."""
+    if seen and not seen.is_hosted:
+        run = transitions.lock_run(seen.pk)
+        if run.is_live and run.kind == seen.kind:
+            return run
     request, id = submission.request, uuid.uuid4()
     agent = saved.workspace.agents.get(request.agent)
     new = {"id": id, "agent_version": agent.version if agent else ""}

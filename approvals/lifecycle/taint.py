@@ -2,9 +2,10 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from datetime import timedelta
+from datetime import datetime, timedelta
 from itertools import islice
 from typing import Self
+from uuid import UUID
 
 from django.db.models import QuerySet
 from django.utils import timezone
@@ -21,6 +22,7 @@ from approvals.policy.call import Call, listed
 from approvals.policy.provenance import Given
 from approvals.tools.tool import Tool
 from audit import values
+from audit.compiled import compiled
 from audit.sentences import Sentence
 from audit.values import Json
 
@@ -29,6 +31,7 @@ MAX_SOURCES = 10  # The latest, which are named and searched. One is enough to t
 MAX_TRUSTED = 50
 MAX_BORROWED = 5
 MAX_QUOTE = 200
+NO_RUN = UUID(int=0)
 UNSEEN = Sentence("Whatever the agent reads outside Ringi")
 HANDED = Sentence("The request that another agent handed over")
 
@@ -43,10 +46,9 @@ class Exposure:
     def now(cls, name: str, agent: Agent | None, run: Run | None) -> Self:
         if agent is None:
             return cls(run)
-        given = Action.objects.filter(untrusted_at__isnull=False).order_by("-untrusted_at")
-        found = _brief(given.filter(run=run)) if run else []
+        found = _given_to(run.pk) if run else []
         if not agent.trust_run_id:
-            found += _brief(_in_other_runs(given.filter(agent=name), run))
+            found += _in_other_runs(name, run)
         found = found[:MAX_SOURCES]
         read = [UNSEEN] * agent.untrusted + [HANDED] * bool(run and run.parent_id)
         named = dict.fromkeys(_named(action, run) for action in found)
@@ -112,17 +114,31 @@ class Exposure:
             yield action.result, action.arguments
 
 
-def _in_other_runs(given: QuerySet[Action], run: Run | None) -> QuerySet[Action]:
+def _in_other_runs(agent: str, run: Run | None) -> list[Action]:
     """An outside program picks its run ids, and can start a hosted run with what it has read."""
     if run and run.is_hosted:
-        outside = given.exclude(run__kind=RunKind.HOSTED)
-        return outside.filter(untrusted_at__gte=run.created_at - SPREAD)
-    recent = given.filter(untrusted_at__gte=timezone.now() - SPREAD)
-    return recent.exclude(run=run) if run else recent
+        return _given_outside(agent, run.created_at - SPREAD)
+    return _given_elsewhere(agent, timezone.now() - SPREAD, run.pk if run else NO_RUN)
 
 
-def _brief(actions: QuerySet[Action]) -> list[Action]:
-    return list(actions.only("run", "tool", "target")[:MAX_SOURCES])
+@compiled
+def _given_to(run_id: UUID) -> QuerySet[Action]:
+    return _latest(Action.objects.filter(run=run_id, untrusted_at__isnull=False))
+
+
+@compiled
+def _given_outside(agent: str, since: datetime) -> QuerySet[Action]:
+    given = Action.objects.filter(agent=agent, untrusted_at__gte=since)
+    return _latest(given.exclude(run__kind=RunKind.HOSTED))
+
+
+@compiled
+def _given_elsewhere(agent: str, since: datetime, run_id: UUID) -> QuerySet[Action]:
+    return _latest(Action.objects.filter(agent=agent, untrusted_at__gte=since).exclude(run=run_id))
+
+
+def _latest(given: QuerySet[Action]) -> QuerySet[Action]:
+    return given.order_by("-untrusted_at").only("run", "tool", "target")[:MAX_SOURCES]
 
 
 def _short(text: str) -> str:

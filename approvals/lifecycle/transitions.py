@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from uuid import UUID
 
 from django.contrib.auth.models import Group
-from django.db.models import Q, Subquery
+from django.db.models import Q, QuerySet, Subquery
 from django.utils import timezone
 
 from agents.models import Run, RunStatus
@@ -12,6 +12,7 @@ from approvals.lifecycle import notices, wake
 from approvals.models import Action, Status
 from approvals.models.action import NEEDS_PERSON, NEXT, NOT_STARTED, OPEN
 from audit import log
+from audit.compiled import compiled
 from audit.log import Actor
 from audit.sentences import Sentence, with_parts
 from audit.values import Json
@@ -37,17 +38,26 @@ WORDS: dict[str, str] = {
 }
 
 
+@compiled
+def _locked_with_root(run_id: UUID) -> QuerySet[Run]:
+    root = Subquery(Run.objects.filter(pk=run_id).values("root"))
+    return Run.objects.select_for_update().filter(pk__in=[run_id, root]).order_by("depth")
+
+
+@compiled
+def _locked(action_id: UUID) -> QuerySet[Action]:
+    return Action.objects.select_for_update().filter(pk=action_id)
+
+
 def lock_run(run_id: UUID) -> Run:
     """The root of its hand-offs is locked first, so that news can go up and down the tree."""
-    root = Subquery(Run.objects.filter(pk=run_id).values("root"))
-    *_, run = Run.objects.select_for_update().filter(pk__in=[run_id, root]).order_by("depth")
-    return run
+    return _locked_with_root(run_id)[-1]
 
 
 def lock_action(action: Action) -> Action:
     """The action as it is now, with its run, both locked until the transaction ends."""
     run = lock_run(action.run_id)
-    locked = Action.objects.select_for_update().get(pk=action.pk)
+    [locked] = _locked(action.pk)
     locked.run = run
     return locked
 
@@ -77,9 +87,14 @@ def set_status(action: Action, status: Status, reason: str, actor: Actor, **deta
     if is_ours_to_run:
         wake.on_commit(wake.EXECUTE, action.pk)
     if action.is_final and action.step is not None and action.changes_things:
-        waiting = action.run.actions.filter(status=Status.APPROVED, is_server_run=True)
-        for next_id in waiting.order_by("position").values_list("pk", flat=True)[:1]:
-            wake.on_commit(wake.EXECUTE, next_id)
+        for following in _next_to_start(action.run_id):
+            wake.on_commit(wake.EXECUTE, following.pk)
+
+
+@compiled
+def _next_to_start(run_id: UUID) -> QuerySet[Action]:
+    waiting = Action.objects.filter(run=run_id, status=Status.APPROVED, is_server_run=True)
+    return waiting.only("pk").order_by("position")[:1]
 
 
 def fit_to_show(action: Action, text: str) -> str:
@@ -132,8 +147,30 @@ def is_queued(action: Action) -> bool:
     """Whether it waits for a change that the model proposed before it in the same turn."""
     if action.step is None or not action.changes_things:
         return False
-    earlier = action.run.actions.filter(status__in=OPEN, position__lt=action.position)
-    return earlier.filter(level__gte="L3").exists()
+    return bool(action.position and _open_change_before(action.run_id, action.position))
+
+
+@compiled
+def _open_change_before(run_id: UUID, position: int) -> QuerySet[Action]:
+    earlier = Action.objects.filter(run=run_id, status__in=OPEN, position__lt=position)
+    return earlier.filter(level__gte="L3").only("pk")[:1]
+
+
+def _its_own(run_id: UUID) -> QuerySet[Action]:
+    """A run neither waits for an undo nor hears of it."""
+    return Action.objects.filter(run=run_id, undoes=None)
+
+
+@compiled
+def _unfinished(run_id: UUID) -> QuerySet[Action]:
+    brief = ("run", "status", "is_server_run", "level", "step", "position", "child")
+    return _its_own(run_id).filter(status__in=OPEN).only(*brief)
+
+
+@compiled
+def _one_that_waits(run_id: UUID) -> QuerySet[Action]:
+    started = _its_own(run_id).filter(status__in=[*NEEDS_PERSON, Status.RUNNING])
+    return started.filter(Q(status__in=NEEDS_PERSON) | CHILD_WAITS).only("pk")[:1]
 
 
 def follow(run: Run) -> None:
@@ -141,11 +178,9 @@ def follow(run: Run) -> None:
     if not run.is_live:
         return
     due_at = run.due_at
-    its_own = run.actions.filter(undoes=None)  # A run neither waits for an undo nor hears of it.
     if not run.is_hosted:
-        open_actions = its_own.filter(status__in=[*NEEDS_PERSON, Status.RUNNING])
-        waits = open_actions.filter(Q(status__in=NEEDS_PERSON) | CHILD_WAITS).exists()
-    elif unfinished := list(its_own.filter(status__in=OPEN)):
+        waits = bool(_one_that_waits(run.pk))
+    elif unfinished := _unfinished(run.pk):
         waits = not any(map(_moves_by_itself, unfinished))
     else:
         waits, run.due_at = False, timezone.now()

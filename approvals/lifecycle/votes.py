@@ -3,13 +3,16 @@
 from collections.abc import Collection
 from dataclasses import dataclass
 from functools import reduce
+from uuid import UUID
 
+from django.db.models import QuerySet
 from django.utils import timezone
 
 from approvals.lifecycle import grants, transitions
 from approvals.models import Action, Grant, Status, User, access
 from approvals.policy.quorum import Voter
 from audit import log
+from audit.compiled import compiled
 from audit.log import Actor
 from audit.models import Event
 from audit.sentences import Sentence
@@ -23,19 +26,32 @@ class Vote:
     grant: str | None = None  # The id of the grant that cast it.
 
 
+@compiled
+def _events(action_id: UUID) -> QuerySet[Event]:
+    events = Event.objects.filter(action_id=action_id, name__in=(VOTED, grants.VOTED))
+    return events.order_by("seq")
+
+
+@compiled
+def _named(username: str) -> QuerySet[User]:
+    return User.objects.filter(username=username)
+
+
 def standing(action: Action, *, lock: bool = False) -> list[Vote]:
     """The approvals of this revision that still count. `lock` makes a revocation wait its turn."""
     if not action.requirements_data:
         return []
-    events = Event.objects.filter(action_id=action.pk, name__in=(VOTED, grants.VOTED))
     cast = {  # Of one person's two votes, the later is their own, given after their grant lapsed.
         event.actor: event.details.get("grant")
-        for event in events.order_by("seq")
+        for event in _events(action.pk)
         if log.is_authentic(event) and event.details["digest"] == action.digest
     }
-    used = Grant.objects.filter(pk__in=[id for id in cast.values() if id]).order_by("pk")
-    holding = {str(g.pk) for g in (used.select_for_update() if lock else used) if grants.holds(g)}
-    people = User.objects.filter(username__in=cast).prefetch_related("groups")
+    holding = set()
+    if ids := [id for id in cast.values() if id]:
+        used = Grant.objects.filter(pk__in=ids).order_by("pk")
+        locked = used.select_for_update() if lock else used
+        holding = {str(grant.pk) for grant in locked if grants.holds(grant)}
+    people = [person for name in cast for person in _named(name)]
     voters = {person.username: access.as_voter(person, action) for person in people}
     return [
         Vote(voters[name], grant)

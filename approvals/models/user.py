@@ -1,11 +1,18 @@
 from functools import cached_property
 
-from django.contrib.auth.models import AbstractUser
+from django.contrib.auth.models import AbstractUser, Group
 from django.db import models
+from django.db.models import QuerySet
 
+from audit.compiled import compiled
 from audit.log import Actor
 
 AUDITORS = "auditors"
+
+
+@compiled
+def _groups_of(user_id: int) -> QuerySet[Group]:
+    return Group.objects.filter(user=user_id)
 
 
 class User(AbstractUser):
@@ -20,7 +27,7 @@ class User(AbstractUser):
 
     @cached_property
     def group_names(self) -> frozenset[str]:
-        return frozenset(group.name for group in self.groups.all())
+        return frozenset(group.name for group in _groups_of(self.pk))
 
     @property
     def sees_everything(self) -> bool:

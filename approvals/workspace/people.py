@@ -7,12 +7,13 @@ from datetime import timedelta
 from django.contrib.auth.models import Group
 from django.core.exceptions import ValidationError
 from django.db import transaction
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from approvals.models import AgentCaller, Caller, Token, User
 from audit import log, values
+from audit.compiled import compiled
 from audit.log import Actor
 
 LAST_USE_STEP = timedelta(minutes=1)  # Or every request would cost a write.
@@ -147,11 +148,24 @@ def revoke_token(token: Token, *, actor: Actor) -> None:
         log.record("token.revoked", actor, subject=token.owner.actor.name, token=token.pk)
 
 
+@compiled
+def _live_tokens(hash: str) -> QuerySet[Token]:
+    return Token.objects.filter(hash=hash, revoked_at=None)
+
+
+@compiled
+def _active_people(id: int) -> QuerySet[User]:
+    return User.objects.filter(pk=id, is_active=True)
+
+
 def identify(secret: str) -> Caller | None:
-    tokens = Token.objects.select_related("user").filter(revoked_at=None)
-    token = tokens.exclude(user__is_active=False).filter(hash=Token.hash_of(secret)).first()
-    if token is None:
+    if not (found := _live_tokens(Token.hash_of(secret))):
         return None
+    [token] = found
+    if token.user_id:
+        if not (owners := _active_people(token.user_id)):
+            return None
+        [token.user] = owners
     now = timezone.now()
     if token.last_used_at is None or now - token.last_used_at >= LAST_USE_STEP:
         Token.objects.filter(pk=token.pk, last_used_at=token.last_used_at).update(last_used_at=now)

@@ -7,6 +7,7 @@ from typing import Literal
 
 from django.contrib.auth.models import Group
 from django.db import IntegrityError, transaction
+from django.db.models import QuerySet
 
 from agents.definitions import Definition
 from approvals.models import AppliedSection, Outbox, Token, WorkspaceVersion
@@ -16,6 +17,7 @@ from approvals.policy.rules import DEFAULT_GROUP, Effect
 from approvals.workspace import edits, people, replay, servers
 from approvals.workspace.schema import Invalid, Problem, Workspace
 from audit import log, values
+from audit.compiled import compiled
 from audit.log import Actor
 from audit.values import Json
 
@@ -50,14 +52,26 @@ class Overtaken(Exception):
 
 
 def current() -> Saved:
-    latest = WorkspaceVersion.objects.order_by("-number").values_list("number", "hash").first()
-    return Saved(latest[0], _parsed(latest[1])) if latest else Saved(0, Workspace())
+    latest = _latest()
+    return Saved(latest[0].number, _parsed(latest[0].hash)) if latest else Saved(0, Workspace())
 
 
 def as_of(number: int) -> Workspace:
     if number == 0:
         return Workspace()
-    return _parsed(WorkspaceVersion.objects.values_list("hash", flat=True).get(number=number))
+    if not (found := _numbered(number)):
+        raise WorkspaceVersion.DoesNotExist
+    return _parsed(found[0].hash)
+
+
+@compiled
+def _latest() -> QuerySet[WorkspaceVersion]:
+    return WorkspaceVersion.objects.only("hash").order_by("-number")[:1]
+
+
+@compiled
+def _numbered(number: int) -> QuerySet[WorkspaceVersion]:
+    return WorkspaceVersion.objects.only("hash").filter(number=number)
 
 
 @lru_cache(maxsize=16)
