@@ -4,6 +4,7 @@ import itertools
 import operator
 from collections.abc import Callable, Iterable, Sequence
 from datetime import UTC, datetime, timedelta
+from functools import cached_property
 from typing import Any, Literal, Self
 
 from pydantic import model_validator
@@ -59,7 +60,7 @@ class Condition(Definition):
             read_duration(self.value)
         return self
 
-    @property
+    @cached_property
     def subject(self) -> tuple[str, str]:
         """Where it looks, and the path that it follows there."""
         return next((source, path) for source in SOURCES if (path := getattr(self, source)))

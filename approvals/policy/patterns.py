@@ -2,6 +2,7 @@
 
 import unicodedata
 from collections.abc import Iterable
+from functools import lru_cache
 
 
 def normal(text: str) -> str:
@@ -23,6 +24,12 @@ def matches(pattern: str, value: str) -> bool:
             return False
         at += len(part)
     return True
+
+
+@lru_cache(maxsize=16384)
+def beginnings(patterns: tuple[str, ...]) -> tuple[str, ...]:
+    """A normal value that matches starts with one of these. Without patterns, any value does."""
+    return tuple(normal(pattern).partition("*")[0] for pattern in patterns) or ("",)
 
 
 def any_matches(patterns: Iterable[str], value: str) -> bool:

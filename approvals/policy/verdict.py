@@ -7,6 +7,7 @@ from datetime import datetime, timedelta
 from approvals.policy.call import Call
 from approvals.policy.conditions import Condition, all_hold, negate
 from approvals.policy.material import NO_MATERIAL, Material
+from approvals.policy.patterns import beginnings, normal
 from approvals.policy.quorum import Requirement
 from approvals.policy.rules import Effect, Rule
 from audit.sentences import Sentence, joined
@@ -38,7 +39,7 @@ def decide(
     doubtful: set[str] = set()
     targets: list[str | None] = [*dict.fromkeys(call.targets)] or [None]
     covered: set[str | None] = set()
-    for rule in rules:
+    for rule in _candidates(call, rules):
         applies = (_to_chain if call.parts else Rule.applies)(rule, call, material, now)
         if applies is False or (applies is None and rule.effect == Effect.ALLOW):
             continue
@@ -75,6 +76,19 @@ def decide(
         return Verdict(Effect.APPROVAL, reason, tuple(matching), limit)
     reason = Sentence("Allowed by %(rules)s.", rules=_named(matching))
     return Verdict(Effect.ALLOW, reason, tuple(matching), limit)
+
+
+def _candidates(call: Call, rules: Iterable[Rule]) -> list[Rule]:
+    """A quick first pass, which leaves out only rules that can't match."""
+    agent, tool = normal(call.agent), normal(call.tool)
+    target = normal(call.target) if isinstance(call.target, str) and not call.parts else None
+    return [
+        rule
+        for rule in rules
+        if (target is None or target.startswith(beginnings(rule.targets)))
+        and tool.startswith(beginnings(rule.tools))
+        and agent.startswith(beginnings(rule.agents))
+    ]
 
 
 def _to_chain(rule: Rule, call: Call, material: Material, now: datetime) -> bool | None:

@@ -88,3 +88,19 @@ def test_patterns_agree_with_a_regular_expression(pattern, filling, other):
 
 def test_many_stars_do_not_backtrack():
     assert not patterns.matches("*a" * 50 + "*b*", "a" * 1_000_000)
+
+
+@pytest.mark.parametrize(
+    ("pattern", "value"),
+    [
+        ("a", "a"),
+        ("*", ""),
+        ("*b", "ab"),
+        ("a*c", "abc"),
+        ("e\u0301*", "\u00e9a"),
+        ("\u00e9", "e\u0301"),
+    ],
+)
+def test_the_first_pass_keeps_every_pattern_that_matches(pattern, value):
+    assert patterns.matches(pattern, value)
+    assert patterns.normal(value).startswith(patterns.beginnings(("other", pattern)))
