@@ -9,6 +9,7 @@ from contextlib import suppress
 from django.db import Error, close_old_connections
 
 POLL_SECONDS = 0.03
+MAX_PAUSE = 0.5
 logger = logging.getLogger(__name__)
 
 
@@ -34,12 +35,16 @@ class Watcher:
 
     async def _watch(self) -> None:
         loop = asyncio.get_running_loop()
+        pause = POLL_SECONDS
         while self._waiters:
+            await asyncio.sleep(pause)  # First, as a waiter has only just been told "not yet".
+            started = loop.time()
             ready = await loop.run_in_executor(self._thread, self._poll, {*self._waiters.values()})
             for event, id in self._waiters.items():
                 if id in ready or self.is_closing:
                     event.set()
-            await asyncio.sleep(POLL_SECONDS)
+            # A poll for a thousand is slow. This keeps it to about a tenth of the time.
+            pause = min(max(POLL_SECONDS, 10 * (loop.time() - started)), MAX_PAUSE)
 
     def _poll(self, ids: set[str]) -> set[str]:
         try:
