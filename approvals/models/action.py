@@ -187,7 +187,7 @@ class Action(Proposal):
         indexes = (
             models.Index(fields=["run", "status"], name="actions_of_run"),
             models.Index(fields=["created_at", "id"], name="actions_by_age"),
-            models.Index(fields=["status", "expires_at"], name="actions_by_deadline"),
+            models.Index(fields=["-status", "expires_at", "id"], name="actions_by_deadline"),
             models.Index(fields=["agent"], name="pending_of_agent", condition=Q(status="pending")),
             models.Index(fields=["due_at"], name="actions_due", condition=Q(due_at__isnull=False)),
             models.Index(fields=["run", "untrusted_at"], name="taint_of_run", condition=TAINTS),

@@ -22,6 +22,7 @@ from approvals.models import Action, Freeze, User, access
 from approvals.models.action import NEEDS_PERSON
 
 PAGE_SIZE = 30
+MAX_BADGE = 99
 POLICY = (
     "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self';"
     " base-uri 'none'; form-action 'self'; frame-ancestors 'none'"
@@ -63,8 +64,9 @@ def _freezes() -> dict[str, Freeze]:
     return {each.agent: each for each in Freeze.objects.all()}
 
 
-def _count(request: HttpRequest) -> int:
-    return waiting_for(reader(request)).count()
+def _count(request: HttpRequest) -> int | str:
+    count = waiting_for(reader(request))[: MAX_BADGE + 1].count()
+    return count if count <= MAX_BADGE else f"{MAX_BADGE}+"
 
 
 def waiting_for(person: User) -> QuerySet[Action]:

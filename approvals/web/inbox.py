@@ -1,11 +1,14 @@
 """The lists of actions: those that wait for a person, and those that no longer do."""
 
+import re
 from datetime import UTC, datetime
+from typing import Any
 from uuid import UUID
 
 from django import forms
 from django.contrib.auth.decorators import login_required
 from django.core.exceptions import BadRequest
+from django.core.paginator import Paginator
 from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
@@ -19,12 +22,26 @@ from approvals.models import Action, Decision, Status, User, access
 from approvals.web.filters import Filters
 from approvals.web.frame import PAGE_SIZE, page_of, reader, waiting_for
 
+COUNTED = 500
 TABS = {
     "decided": (_("Reviewed"), Q(verdict="approval") & ~Q(status=Status.PENDING)),
     "approved": (_("Not started"), Q(status=Status.APPROVED)),
     "denied": (_("Denied"), Q(status=Status.DENIED)),
     "all": (_("All"), Q()),
 }
+
+
+class Pages(Paginator):  # type: ignore[type-arg]
+    """It counts only so far past the page that is asked for, so a long queue costs no more."""
+
+    def __init__(self, rows: QuerySet[Any], number: str) -> None:
+        before = int(number) - 1 if re.fullmatch(r"[1-9][0-9]{0,8}", number) else 0
+        self.most = before * PAGE_SIZE + COUNTED
+        super().__init__(rows[: self.most + 1], PAGE_SIZE)
+
+    @property
+    def is_cut(self) -> bool:
+        return self.count > self.most
 
 
 class OnScreen(forms.Form):
@@ -72,7 +89,8 @@ def inbox(request: HttpRequest) -> HttpResponse:
         raise BadRequest
     filters = Filters(request.GET)
     visible, queue = access.visible_actions(person), _queue(person, filters)
-    page = page_of(request, queue.values_list("pk", flat=True))
+    number = request.GET.get("page", "")
+    page = Pages(queue.values_list("pk", flat=True), number).get_page(number)
     ids, since, new = on_screen.cleaned_data["rows"], on_screen.cleaned_data["since"], 0
     if ids:
         later = queue.filter(changed_at__gt=datetime.fromtimestamp(since or 0, UTC))

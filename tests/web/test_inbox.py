@@ -1,6 +1,7 @@
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
+from approvals.web import frame, inbox
 from approvals.web.frame import PAGE_SIZE
 from tests.support.site import RULES
 from tests.web.reader import MAIL, UPDATE, Reader
@@ -57,6 +58,21 @@ def test_lists_are_paged_and_cost_the_same_however_long(agent, mia):
     refreshed = mia.refresh(mia.get("/"))
     assert "new" not in refreshed.all("id")
     assert "?page=2" in refreshed.all("href")
+
+
+def test_a_long_queue_is_counted_only_so_far_and_can_be_read_to_its_end(agent, mia, monkeypatch):
+    monkeypatch.setattr(inbox, "PAGE_SIZE", 2)
+    monkeypatch.setattr(inbox, "COUNTED", 3)
+    monkeypatch.setattr(frame, "MAX_BADGE", 3)
+    ids = [agent.submit("mail.send", MAIL)["id"] for _ in range(5)]
+    first = mia.get("/")
+    assert "Over 3 waiting" in first.text
+    assert "3+" in first.text
+    assert "Page 1 of" not in first.text
+    assert "Page 2 of 3" in mia.get("/?page=2").text
+    assert [id for page in (1, 2, 3) for id in mia.get(f"/?page={page}").rows] == ids
+    assert mia.get("/?page=99").rows == ids[4:]
+    assert mia.get("/?page=x").rows == ids[:2]
 
 
 def test_approved_work_that_has_not_started_is_visible(site, agent, reviewer, mia):
