@@ -2,6 +2,7 @@
 
 import importlib
 import os
+import signal
 import sys
 import tempfile
 import time
@@ -34,6 +35,7 @@ def main(names: list[str]) -> None:
 
 
 if __name__ == "__main__":
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # So that its servers are stopped.
     with tempfile.TemporaryDirectory() as home:  # The tests' support code imports the models.
         os.environ |= {"RINGI_HOME": home, "DJANGO_SETTINGS_MODULE": "ringi.settings"}
         django.setup()

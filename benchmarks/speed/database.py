@@ -1,5 +1,6 @@
 """A PostgreSQL with its default settings, which counts its statements."""
 
+from collections import Counter
 from typing import Any
 
 import psycopg
@@ -38,8 +39,8 @@ class Database(Postgres):
     def connections(self) -> int:
         return self.value("SELECT count(*) - 1 FROM pg_stat_activity WHERE client_port > 0")
 
-    def stored_kb(self) -> float:
-        """All tables with their indexes, once dead rows are gone."""
+    def stored_kb(self) -> Counter[str]:
+        """Each table with its indexes, once dead rows are gone."""
         self.session.execute("VACUUM FULL")
-        size = self.value("SELECT sum(pg_total_relation_size(relid)) FROM pg_stat_user_tables")
-        return int(size) / 1000
+        sizes = "SELECT relname, pg_total_relation_size(relid) FROM pg_stat_user_tables"
+        return Counter({name: size / 1000 for name, size in self.session.execute(sizes)})

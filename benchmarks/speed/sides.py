@@ -145,6 +145,8 @@ class Ringi(Side):
 
     def _run(self, request: str, status: str) -> Any:
         run = self.agent.api("/runs?wait=60", {"agent": "support", "input": request})
+        while run["status"] == "running":
+            run = self.agent.api(f"/runs/{run['id']}?wait=60")
         assert run["status"] == status, run
         return run
 

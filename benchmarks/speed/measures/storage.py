@@ -14,7 +14,10 @@ def kb_for_a_run(side: Side, reads: int) -> float:
     for _ in range(runs):
         assert side.read(reads) == reads
     time.sleep(2)  # For the last seal.
-    return (side.database.stored_kb() - before) / runs
+    grown = side.database.stored_kb() - before
+    tables = ", ".join(f"{name} {kb / runs:,.0f}" for name, kb in grown.most_common(4))
+    note(f"{type(side).__name__}, kB for {reads} reads: {tables}")
+    return grown.total() / runs
 
 
 def sizes(side: Side) -> tuple[float, float]:
