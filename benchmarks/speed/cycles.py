@@ -7,7 +7,7 @@ from functools import cache
 from benchmarks.speed import usage
 from benchmarks.speed.sides import LangGraph, Ringi, Side, scripted_model
 
-WARM_UP, ROUNDS, EACH_ROUND = 20, 10, 50
+WARM_UP, ROUNDS, EACH_ROUND = 10, 10, 30
 COUNT = ROUNDS * EACH_ROUND
 
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from benchmarks.speed.result import Result, note, ratio
 from benchmarks.speed.sides import LangGraph, Ringi, Side, scripted_model
 
-READS = 300  # For each length, in as many runs as it takes. The database grows by whole pages.
+READS = 200  # For each length, in as many runs as it takes. The database grows by whole pages.
 
 
 def kb_for_a_run(side: Side, reads: int) -> float:

@@ -10,7 +10,7 @@ from benchmarks.speed.sides import Ringi, running, scripted_model
 from tests.support.services import free_port, is_listening
 from tests.support.waiting import eventually
 
-WARM_UP, COUNT, EACH_RUN = 100, 1500, 20
+WARM_UP, COUNT, EACH_RUN = 100, 500, 20
 
 
 def call(number: int) -> dict[str, object]:

@@ -28,7 +28,7 @@ def ms(shape: Shape) -> float:
         for n in range(RULES)
     )
     times, now = [], datetime.now(UTC)
-    for number in range(500):
+    for number in range(200):
         arguments = {"project": "P0", "fields": {"status": "closed"}}
         call = Call("agent0", "service0.update", Level.L3, arguments, f"P0/{number}", 1)
         started = time.perf_counter()

@@ -11,7 +11,7 @@ from benchmarks.speed import copies, usage
 from benchmarks.speed.result import Result, note
 from benchmarks.speed.sides import Ringi, scripted_model
 
-RUNS, REAL_RUNS, POLLS = 10_000, 300, 1_000
+RUNS, REAL_RUNS, POLLS = 10_000, 150, 1_000
 FEW = 100  # The pools may fill. One for each real run, or for each poll, would be more.
 WATCHED_SECONDS = 5
 
