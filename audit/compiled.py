@@ -1,4 +1,4 @@
-"""Queries whose SQL is built once. Building it costs several times more than running it."""
+"""Queries whose SQL is built once. Building it costs more than running it."""
 
 from collections.abc import Callable
 from datetime import datetime

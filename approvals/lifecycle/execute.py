@@ -146,4 +146,4 @@ def _record(tried: Action, outcome: Outcome) -> None:
         )
         action.save(update_fields=["lease_until", "reason"])
     else:
-        outcomes.record(action, outcome, SYSTEM)
+        outcomes.record_locked(action, outcome, SYSTEM)

@@ -66,7 +66,7 @@ def report_back(child: Run) -> None:
         )
         reason = joined(ended, child.reason, _done(child))
         outcome = Outcome(Status.FAILED, reason, is_error=child.stop_reason == "model_error")
-    outcomes.record(transitions.lock_action(action), outcome, log.SYSTEM)
+    outcomes.record(action, outcome, log.SYSTEM)
 
 
 def _done(child: Run) -> str:

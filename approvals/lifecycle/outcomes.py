@@ -24,8 +24,13 @@ def has_lapsed(action: Action) -> bool:
     return action.status == Status.RUNNING and (action.lease_until or now) <= now
 
 
+@transaction.atomic
 def record(action: Action, outcome: Outcome, actor: Actor) -> Action:
-    """Record first-hand news of a locked action's call, however late it comes."""
+    """Record first-hand news of a call, however late it comes."""
+    return record_locked(transitions.lock_action(action), outcome, actor)
+
+
+def record_locked(action: Action, outcome: Outcome, actor: Actor) -> Action:
     outcome = _without_needless_doubt(action, outcome)
     if action.status == Status.RUNNING:
         breakers.count(action, is_error=outcome.is_error or outcome.status == Status.UNKNOWN)
@@ -59,7 +64,7 @@ def report(action: Action, status: Status, *, result: Json = None, receipt: Json
                 status=transitions.WORDS[action.status],
             )
         )
-    return record(action, outcome, AgentCaller(action.agent).actor)
+    return record_locked(action, outcome, AgentCaller(action.agent).actor)
 
 
 @transaction.atomic

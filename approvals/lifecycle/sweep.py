@@ -59,7 +59,7 @@ def _lapse(action: Action) -> None:
     if not may_retry(action):
         who = Sentence("worker") if action.is_server_run else Sentence("agent")
         reason = Sentence("The %(who)s started the call and did not report back in time.", who=who)
-        outcomes.record(action, Outcome(Status.UNKNOWN, reason), SYSTEM)
+        outcomes.record_locked(action, Outcome(Status.UNKNOWN, reason), SYSTEM)
     elif action.due_at is None:
         action.due_at = timezone.now()
         action.save(update_fields=["due_at"])
