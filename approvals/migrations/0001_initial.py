@@ -613,7 +613,7 @@ class Migration(migrations.Migration):
         ),
         migrations.AddIndex(
             model_name="action",
-            index=models.Index(fields=["status", "expires_at"], name="actions_by_deadline"),
+            index=models.Index(fields=["-status", "expires_at", "id"], name="actions_by_deadline"),
         ),
         migrations.AddIndex(
             model_name="action",

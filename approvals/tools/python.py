@@ -173,7 +173,7 @@ def _signature(function: Callable[..., Any]) -> inspect.Signature:
 
 
 @lru_cache(maxsize=1024)
-def _schema(function: Callable[..., Any]) -> dict[str, Any]:
+def _schema(function: Any) -> dict[str, Any]:
     return TypeAdapter(function).json_schema()
 
 
