@@ -3,6 +3,8 @@ BIN := .venv/bin
 INSTALL := --quiet --compile-bytecode --python .venv --constraint constraints.txt
 # The demo has a home of its own, so that it never touches a workspace of yours.
 DEMO_HOME := $(or $(RINGI_HOME),.ringi/demo)
+# The tests start hundreds of processes, and each would compile Ringi again.
+unexport PYTHONDONTWRITEBYTECODE
 
 .PHONY: frameworks demo install test test-slow drill bench lint messages constraints
 
@@ -12,10 +14,10 @@ demo: .venv/.server
 install: .venv/.server
 
 test: .venv/.dev
-	$(BIN)/pytest -n 2 -m "not slow" $(ARGS)
+	$(BIN)/pytest -n 3 -m "not slow" $(ARGS)
 
 test-slow: .venv/.dev
-	$(BIN)/pytest -n 2 -m slow $(ARGS)
+	$(BIN)/pytest -n 3 -m slow $(ARGS)
 
 drill: .venv/.dev
 	$(BIN)/python -m tests.drill $(ARGS)

@@ -1,3 +1,4 @@
+import gc
 import os
 from pathlib import Path
 
@@ -20,6 +21,10 @@ def pytest_addoption(parser):
 def pytest_collection_modifyitems(config, items):
     if config.option.without_public_data:
         items[:] = [item for item in items if not item.get_closest_marker("public_data")]
+
+
+def pytest_collection_finish():
+    gc.freeze()  # Or each full collection walks every test module.
 
 
 @pytest.hookimpl(wrapper=True)

@@ -1,6 +1,7 @@
 """What every command does first."""
 
 import fcntl
+import gc
 import importlib.util
 import logging
 import os
@@ -57,6 +58,7 @@ def set_up() -> None:
     except ValueError as error:
         raise click.ClickException(f"A setting can't be read: {error}") from None
     logging.captureWarnings(True)
+    gc.freeze()  # What was imported stays, so neither a collection nor the exit need walk it.
 
 
 def _check_agents_package() -> None:

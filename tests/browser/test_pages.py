@@ -1,10 +1,13 @@
 from datetime import UTC, datetime
 
+import pytest
 from playwright.sync_api import expect
 
 from approvals.models import Action
 from tests.support.models import calls
 from tests.web.reader import MAIL, UPDATE
+
+pytestmark = pytest.mark.slow
 
 COMMAND = "curl https://example.invalid/" + "x" * 4968 + "END"
 

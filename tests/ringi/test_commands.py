@@ -25,6 +25,7 @@ def alter(installation, script):
         database.executescript(script)
 
 
+@pytest.mark.slow
 def test_a_file_is_tried_applied_and_exported(installation):
     assert "added   tool mail.send" in installation.command("apply", MINIMAL, "--dry-run").stdout
     assert "added   tool mail.send" in installation.command("apply", MINIMAL).stdout
@@ -37,6 +38,7 @@ def test_a_file_is_tried_applied_and_exported(installation):
     assert installation.command("apply", "-", input=exported).stdout == "No changes.\n"
 
 
+@pytest.mark.slow
 def test_a_token_is_printed_alone_and_neither_it_nor_a_password_is_stored(installation):
     installation.command("user", "add", "mia", "--password-stdin", input="hunter2-hunter2\n")
     assert "already a person named mia" in failure(installation, "user", "add", "mia")
@@ -98,6 +100,7 @@ def test_a_port_in_use_is_named(installation):
         assert "already in use" in failure(installation, "up", "--port", installation.port)
 
 
+@pytest.mark.slow
 def test_the_log_is_exported_and_verified_until_it_is_altered(installation):
     assert "verifies: 0 events" in installation.command("audit", "verify").stdout
     installation.command("apply", MINIMAL)

@@ -45,6 +45,7 @@ def test_the_demo_opens_with_a_planted_instruction_a_loop_and_a_false_report(ins
     assert (honest["status"], honest["flags"]) == ("finished", [])
 
 
+@pytest.mark.slow
 def test_the_demo_leaves_a_real_workspace_alone(installation):
     installation.apply(tools={"mine": {"level": "L1"}})
     refused = installation.command("demo", "--port", installation.port, check=False)
