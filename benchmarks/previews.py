@@ -78,12 +78,12 @@ def measure(folder: Path) -> None:
     from django.test import Client
 
     from approvals.models import AgentCaller
-    from approvals.workspace import people, store
+    from approvals.workspace import people, store, tokens
     from audit.log import COMMAND_LINE
 
     store.save(store.plan(workspace(folder)), actor=COMMAND_LINE)
     host = {"Host": settings.PUBLIC_URL.partition("//")[2]}
-    token = people.create_token(AgentCaller("clerk"), actor=COMMAND_LINE)
+    token = tokens.create(AgentCaller("clerk"), actor=COMMAND_LINE)
     agent = Client(headers=host | {"Authorization": f"Bearer {token}"})
     reviewer = Client(headers=host)
     person = people.add_person("mia", groups=["reviewers"], admin=False, actor=COMMAND_LINE)

@@ -1,11 +1,10 @@
 """The worker and the scheduler, as threads that a command starts and stops."""
 
 import logging
-import math
 import threading
 import time
 import uuid
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
@@ -63,26 +62,16 @@ def _send_beats(done: threading.Event) -> None:
 def scheduler() -> Iterator[threading.Thread]:
     """Not a Celery task, so that neither a busy worker nor a lost broker holds up deadlines."""
     done = threading.Event()
-    next_beat = 0.0
-
-    def heartbeat() -> None:
-        nonlocal next_beat
-        if time.monotonic() >= next_beat:
-            Heartbeat.beat(Heartbeat.SCHEDULER)
-            next_beat = time.monotonic() + Heartbeat.EVERY.total_seconds()
-
-    last_time = math.inf  # The clock may have been set back while no scheduler ran.
-
-    def clock_check() -> None:
-        nonlocal last_time
-        if (now := time.time()) < last_time:
-            clock.end_overlong_waits()
-        last_time = now
 
     def loop() -> None:
+        next_beat = 0.0
         while not done.is_set():
             started = time.monotonic()
-            for job in (clock_check, sweep, chain.seal, heartbeat):
+            jobs: list[Callable[[], object]] = [sweep, chain.seal]
+            if started >= next_beat:
+                jobs = [clock.end_overlong_waits, *jobs, _heartbeat]
+                next_beat = started + Heartbeat.EVERY.total_seconds()
+            for job in jobs:
                 try:
                     job()
                 except Exception as error:
@@ -98,3 +87,7 @@ def scheduler() -> Iterator[threading.Thread]:
     finally:
         done.set()
         thread.join(STOP_SECONDS)
+
+
+def _heartbeat() -> None:
+    Heartbeat.beat(Heartbeat.SCHEDULER)

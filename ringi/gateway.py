@@ -22,7 +22,7 @@ from starlette.types import Message, Receive, Scope, Send
 from approvals.api import gateway
 from approvals.lifecycle import submit
 from approvals.models import Action, AgentCaller
-from approvals.workspace import people
+from approvals.workspace import tokens
 from audit import values
 from audit.values import Json
 from ringi.watcher import Watcher
@@ -57,10 +57,9 @@ def _refusal(
 
 
 async def serve(scope: Scope, body: bytes, receive: Receive, send: Send, watcher: Watcher) -> None:
-    scheme, _, token = Headers(scope=scope).get("Authorization", "").partition(" ")
-    token = token.strip() if scheme.lower() == "bearer" else ""
+    token = tokens.in_header(Headers(scope=scope).get("Authorization", ""))
     try:
-        caller = await _in_thread(people.identify, token)
+        caller = await _in_thread(tokens.identify, token)
         if caller is None:
             refusal = _refusal(401, "Send a valid token as `Authorization: Bearer TOKEN`.")
         elif not isinstance(caller, AgentCaller):
@@ -177,6 +176,6 @@ class Exchange:
                 await session.report_progress(time.monotonic() - start, message="No result yet.")
         finally:
             waiting.cancel()
-        if await _in_thread(people.identify, self.token) is None:
+        if await _in_thread(tokens.identify, self.token) is None:
             return gateway.Answer("The token has been revoked.")
         return await _in_thread(gateway.look, self.caller, action.pk)

@@ -20,7 +20,7 @@ from approvals.lifecycle import breakers
 from approvals.lifecycle.freeze import frozen
 from approvals.models import Action, Freeze, Heartbeat, Status, User
 from approvals.models.action import OPEN
-from approvals.workspace import people
+from approvals.workspace import tokens
 
 NO_DATABASE = "The database is not available."
 
@@ -48,11 +48,10 @@ def readyz(request: HttpRequest) -> HttpResponse:
 @never_cache
 def metrics(request: HttpRequest) -> HttpResponse:
     """Never by address: behind a proxy, the whole world comes from loopback."""
-    scheme, _, token = request.headers.get("Authorization", "").partition(" ")
-    token = token.strip() if scheme.lower() == "bearer" else ""
+    token = tokens.in_header(request.headers.get("Authorization", ""))
     try:
         if not (token and hmac.compare_digest(token.encode(), settings.METRICS_TOKEN.encode())):
-            if (caller := people.identify(token)) is None:
+            if (caller := tokens.identify(token)) is None:
                 how = "Send RINGI_METRICS_TOKEN as `Authorization: Bearer TOKEN`."
                 return _text(how, 401, **{"WWW-Authenticate": "Bearer"})
             if not (isinstance(caller, User) and caller.sees_everything):

@@ -12,7 +12,7 @@ from pydantic import BaseModel
 
 from approvals.api.messages import Problem
 from approvals.models import AgentCaller, Caller, User
-from approvals.workspace import people
+from approvals.workspace import tokens
 from audit import values
 from audit.values import Json
 
@@ -30,7 +30,7 @@ class ExactParser(Parser):
 
 class TokenAuth(HttpBearer):
     def authenticate(self, request: HttpRequest, token: str) -> Caller | None:
-        return people.identify(token.strip())
+        return tokens.identify(token.strip())
 
 
 def caller_of(request: HttpRequest) -> Caller:

@@ -17,11 +17,10 @@ from approvals.lifecycle.withdraw import expire_locked
 from approvals.models import Action, AgentCaller, Status
 from approvals.models.snapshot import Altered
 from approvals.policy import quorum
-from approvals.policy.denial import Denied
+from approvals.policy.denial import Denied, Refused
 from approvals.policy.rules import Effect
 from approvals.tools import preview, reading
 from approvals.tools.exhibits import masked_change
-from approvals.tools.facts import Refused
 from approvals.tools.reading import Reading
 from approvals.workspace import store
 from approvals.workspace.schema import Workspace

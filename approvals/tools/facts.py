@@ -6,7 +6,7 @@ import traceback
 from agents import deadline
 from agents.definitions import Definition
 from approvals.policy.call import Call
-from approvals.policy.denial import Denied
+from approvals.policy.denial import Denied, Refused
 from approvals.tools.connector import MAX_RESULT
 from approvals.tools.python import Python
 from audit import values
@@ -16,10 +16,6 @@ from audit.values import Json
 MAX_SECONDS = 30
 MAX_MESSAGE = 1000
 logger = logging.getLogger(__name__)
-
-
-class Refused(Denied):
-    """A final answer, where any other `Denied` is a fault that may pass."""
 
 
 class Declined(Refused):

@@ -11,6 +11,7 @@ from django import forms
 from django.utils.translation import gettext as _
 
 from approvals.models.masking import MASK
+from approvals.policy import schemas
 from approvals.policy.templates import MISSING
 from approvals.web import text
 from approvals.web.fields import unix_lines
@@ -107,17 +108,10 @@ def _fits_a_line(item: Json) -> bool:
     return isinstance(item, str) and [item.strip()] == item.splitlines()
 
 
-def _resolved(schema: Json, root: dict[str, Json]) -> dict[str, Json]:
-    if not isinstance(schema, dict):
-        return {}
-    named = root.get("$defs", {}).get(str(schema.get("$ref")).removeprefix("#/$defs/"))
-    return named | schema if isinstance(named, dict) else schema
-
-
 def _slots(parent: Slot, root: dict[str, Json]) -> Iterator[Slot]:
     described = parent.schema.get("properties", {})
     for name in described | parent.value:
-        schema = _resolved(described.get(name), root)
+        schema = schemas.resolve(root, described.get(name))
         slot = Slot((*parent.path, name), schema, parent.value.get(name, MISSING))
         opens = isinstance(slot.value, dict) and len(slot.path) < MAX_DEPTH
         if opens and 0 < len(schema.get("properties", {}) | slot.value) <= MAX_MEMBERS:

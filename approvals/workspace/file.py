@@ -18,6 +18,7 @@ from audit import values
 from audit.values import Json
 
 MAX_BYTES = 10 * 1024 * 1024
+MAX_PROBLEMS = 20
 NODE_BYTES = 4  # What a value counts for beside its text, when aliases are expanded.
 TAG = "tag:yaml.org,2002:"
 OTHER_VERSION = "the file is read as YAML 1.2; remove the %YAML line"
@@ -80,6 +81,9 @@ class File:
     def describe(self, problem: Problem) -> str:
         line = _find_line(self.root, problem.path)
         return f"line {line}: {problem}" if line else str(problem)
+
+    def listed(self, problems: list[Problem]) -> str:
+        return "".join(f"\n  {self.describe(each)}" for each in problems[:MAX_PROBLEMS])
 
 
 def read(content: bytes, holds: str = "`tools`, `agents` or `rules`") -> File:

@@ -1,22 +1,17 @@
-"""People, their groups, and API tokens."""
+"""People and their groups."""
 
-import secrets
 from collections.abc import Iterable
-from datetime import timedelta
 
 from django.contrib.auth.models import Group
 from django.core.exceptions import ValidationError
 from django.db import transaction
-from django.db.models import Q, QuerySet
-from django.utils import timezone
+from django.db.models import Q
 from django.utils.translation import gettext as _
 
-from approvals.models import AgentCaller, Caller, Token, User
+from approvals.models import User
+from approvals.workspace import tokens
 from audit import log, values
-from audit.compiled import compiled
 from audit.log import Actor
-
-LAST_USE_STEP = timedelta(minutes=1)  # Or every request would cost a write.
 
 
 @transaction.atomic
@@ -92,7 +87,7 @@ def disable(person: User, *, actor: Actor) -> None:
     person.groups.set(list(person.groups.all()), clear=True)  # Grants are tied to these rows.
     log.record("user.disabled", actor, subject=person.username)
     for token in person.tokens.filter(revoked_at=None):
-        revoke_token(token, actor=actor)
+        tokens.revoke(token, actor=actor)
 
 
 @transaction.atomic
@@ -128,45 +123,3 @@ def issue_link(person: User, *, actor: Actor) -> None:
     if not person.is_active:
         raise ValidationError(_("This account is disabled."))
     log.record("user.link_issued", actor, subject=person.username)
-
-
-@transaction.atomic
-def create_token(owner: Caller, *, actor: Actor) -> str:
-    """The token itself, which is not kept."""
-    secret = f"ringi_{secrets.token_urlsafe(32)}"
-    whose = {"agent": owner.name} if isinstance(owner, AgentCaller) else {"user": owner}
-    token = Token.objects.create(hash=Token.hash_of(secret), **whose)
-    log.record(
-        "token.created", actor, subject=owner.actor.name, kind=owner.actor.kind, token=token.pk
-    )
-    return secret
-
-
-@transaction.atomic
-def revoke_token(token: Token, *, actor: Actor) -> None:
-    if Token.objects.filter(pk=token.pk, revoked_at=None).update(revoked_at=timezone.now()):
-        log.record("token.revoked", actor, subject=token.owner.actor.name, token=token.pk)
-
-
-@compiled
-def _live_tokens(hash: str) -> QuerySet[Token]:
-    return Token.objects.filter(hash=hash, revoked_at=None)
-
-
-@compiled
-def _active_people(id: int) -> QuerySet[User]:
-    return User.objects.filter(pk=id, is_active=True)
-
-
-def identify(secret: str) -> Caller | None:
-    if not (found := _live_tokens(Token.hash_of(secret))):
-        return None
-    [token] = found
-    if token.user_id:
-        if not (owners := _active_people(token.user_id)):
-            return None
-        [token.user] = owners
-    now = timezone.now()
-    if token.last_used_at is None or now - token.last_used_at >= LAST_USE_STEP:
-        Token.objects.filter(pk=token.pk, last_used_at=token.last_used_at).update(last_used_at=now)
-    return token.owner

@@ -14,7 +14,7 @@ from approvals.models import AppliedSection, Outbox, Token, WorkspaceVersion
 from approvals.notify import delivery
 from approvals.notify.endpoints import Failure
 from approvals.policy.rules import DEFAULT_GROUP, Effect
-from approvals.workspace import edits, people, replay, servers
+from approvals.workspace import edits, replay, servers, tokens
 from approvals.workspace.schema import Invalid, Problem, Workspace
 from audit import log, values
 from audit.compiled import compiled
@@ -144,7 +144,7 @@ def _add_version(plan: Plan, number: int, actor: Actor) -> None:
         log.record(event, actor, subject=change.name, version=change.version, workspace=number)
         if event == "agent.removed":  # Or a later agent of that name would inherit its tokens.
             for token in Token.objects.filter(agent=change.name, revoked_at=None):
-                people.revoke_token(token, actor=actor)
+                tokens.revoke(token, actor=actor)
     groups = {rule.reviewers for rule in plan.workspace.rules if rule.effect != Effect.DENY}
     for name in groups | {DEFAULT_GROUP}:
         Group.objects.get_or_create(name=name)

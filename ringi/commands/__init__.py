@@ -15,10 +15,10 @@ def ringi() -> None:
     """Ringi stands between AI agents and the tools that change things."""
 
 
-GROUPS = (people.user, people.token, audit.audit)
-for command in (demo.demo, *serve.COMMANDS, *workspace.COMMANDS, *freeze.COMMANDS, *GROUPS):
-    ringi.add_command(command)
-for command in (explain.explain, eval.evaluate, *data.COMMANDS):
+for command in (
+    *(demo.demo, explain.explain, eval.evaluate, people.user, people.token, audit.audit),
+    *(*serve.COMMANDS, *workspace.COMMANDS, *freeze.COMMANDS, *data.COMMANDS),
+):
     ringi.add_command(command)
 
 

@@ -10,7 +10,8 @@ from django.conf import settings
 
 from audit import proof, values
 from audit.links import Tampered
-from ringi.commands.boot import boot, open_log
+from ringi.commands import own_log
+from ringi.commands.boot import boot
 
 
 @click.group()
@@ -88,7 +89,7 @@ def export(format: str, **given: str | None) -> None:
         raise click.BadParameter(str(errors[0]), param_hint=f"--{name}")
     try:
         if format == "jsonl" and not filters.applied():
-            open_log()  # An empty file could not be told from one that was emptied.
+            own_log.open_if_empty()  # An empty file could not be told from an emptied one.
             chain.seal_all()
         for text in trail.exported(filters, format):
             click.echo(text.encode(), nl=False)

@@ -14,11 +14,11 @@ import click
 import django
 from django.conf import settings
 from django.core.management import call_command
-from django.db import connection, transaction
+from django.db import connection
 from django.db.migrations.executor import MigrationExecutor
 
 from ringi import backup
-from ringi.commands import presence
+from ringi.commands import own_log, presence
 
 MIGRATION_LOCK = 0x52494E47
 
@@ -43,10 +43,10 @@ def boot(*, migrate: bool = False, part: bool = False, restoring: bool = False) 
             if executor.loader.applied_migrations and not migrate:
                 raise click.ClickException("The database needs upgrading. Run `ringi migrate`.")
             call_command("migrate", verbosity=0, skip_checks=True)
-        _check_keys()
+        own_log.check_keys()
         if part:
-            _check_not_rolled_back()
-            open_log()  # An empty log would let the next process in with any key.
+            own_log.check_not_rolled_back()
+            own_log.open_if_empty()  # An empty log would let the next process in with any key.
 
 
 def set_up() -> None:
@@ -90,54 +90,3 @@ def _migration_lock() -> Iterator[None]:
         with open(settings.HOME / "migrate.lock", "w") as file:
             fcntl.flock(file, fcntl.LOCK_EX)
             yield
-
-
-def open_log() -> None:
-    from audit import log
-    from audit.models import Event
-
-    if not Event.objects.exists():
-        with transaction.atomic():
-            log.record("log.opened", log.SYSTEM)
-
-
-def _check_keys() -> None:
-    """With another key, a worker would find every approval forged, and spoil the log."""
-    from audit import chain
-    from audit.models import Event, Seal
-
-    advice = "Every process needs a RINGI_HOME with the same keys."
-    seqs = Event.objects.order_by("seq").values_list("seq", flat=True)
-    ends = [seq for seq in (seqs.first(), seqs.last()) if seq is not None]
-    if ends and not any(chain.are_authentic([seq]) for seq in ends):
-        raise click.ClickException(
-            f"Event {ends[0]} of the audit log was altered, or not written with"
-            f" {settings.HOME}/audit.key. {advice}"
-        )
-    numbers = Seal.objects.order_by("number").values_list("number", flat=True)
-    seals = [number for number in (numbers.first(), numbers.last()) if number is not None]
-    if seals and not any(map(chain.authentic_seal, seals)):
-        raise click.ClickException(
-            f"Event {seqs.first() or 1} of the audit log is under a seal that was altered, or not"
-            f" signed with {settings.HOME}/signing.key. {advice}"
-        )
-    if (seq := seqs.filter(name="keys.rotated").last()) and not (
-        chain.are_authentic([seq])
-        and Event.objects.get(seq=seq).details["signing"]
-        in [key.public for key in settings.SIGNING_KEYS]
-    ):
-        raise click.ClickException(
-            f"Event {seq} of the audit log replaced keys that {settings.HOME} still uses, or was"
-            f" altered. {advice}"
-        )
-
-
-def _check_not_rolled_back() -> None:
-    from audit import head
-
-    if (lost := head.lost()) and lost.log == head.log_id():
-        raise click.ClickException(
-            "The database has lost the end of its audit log, so what it holds as approved may"
-            " already have run. If it was put back from a backup, run `ringi restore`. If not, see"
-            " `ringi audit verify` first."
-        )

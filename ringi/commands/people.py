@@ -62,7 +62,7 @@ def create(agent: str | None, username: str | None) -> None:
         raise click.UsageError("Give either --agent or --user.")
     boot()
     from approvals.models import AgentCaller, Caller, User
-    from approvals.workspace import people, store
+    from approvals.workspace import store, tokens
     from audit.log import COMMAND_LINE
 
     owner: Caller | None
@@ -74,7 +74,7 @@ def create(agent: str | None, username: str | None) -> None:
         missing = f"There is no agent named {agent}. Add one with `ringi apply`."
     if owner is None:
         raise click.ClickException(missing)
-    click.echo(people.create_token(owner, actor=COMMAND_LINE))
+    click.echo(tokens.create(owner, actor=COMMAND_LINE))
 
 
 @token.command("list")
@@ -99,10 +99,10 @@ def revoke(id: int) -> None:
     """Refuse a token from its next request on. `ringi token list` has the ids."""
     boot()
     from approvals.models import Token
-    from approvals.workspace import people
+    from approvals.workspace import tokens
     from audit.log import COMMAND_LINE
 
     if (found := Token.objects.filter(pk=id).first()) is None:
         raise click.ClickException(f"There is no token {id}. See `ringi token list`.")
-    people.revoke_token(found, actor=COMMAND_LINE)
+    tokens.revoke(found, actor=COMMAND_LINE)
     click.echo(f"Revoked token {id} of {found.owner.actor.name}.")

@@ -6,8 +6,6 @@ import click
 
 from ringi.commands.boot import boot
 
-MAX_PROBLEMS = 20
-
 
 @click.command()
 @click.argument("source", metavar="FILE", type=click.File("rb"))
@@ -33,7 +31,7 @@ def apply(source: BinaryIO, dry_run: bool, force: bool) -> None:
     except (file.Unreadable, store.Overtaken) as error:
         raise click.ClickException(f"{source.name} was not applied: {error}") from None
     except schema.Invalid as error:
-        problems = "".join(f"\n  {parsed.describe(each)}" for each in error.problems[:MAX_PROBLEMS])
+        problems = parsed.listed(error.problems)
         raise click.ClickException(f"{source.name} was not applied:{problems}") from None
     for change in plan.changes:
         click.echo(f"{change.verb:8}{change.kind} {change.name}")

@@ -14,8 +14,6 @@ from ringi.evaluation import stand_ins
 from ringi.evaluation.cases import Case, Cases
 from ringi.evaluation.record import mentions
 
-MAX_PROBLEMS = 20
-
 
 class Unusable(Exception):
     pass
@@ -50,7 +48,7 @@ def _reading(path: Path, **wording: str) -> Iterator[dict[str, Json]]:
     try:
         yield parsed.sections
     except Invalid as error:
-        problems = "".join(f"\n  {parsed.describe(each)}" for each in error.problems[:MAX_PROBLEMS])
+        problems = parsed.listed(error.problems)
         raise Unusable(f"{path} can't be used:{problems}") from None
 
 

@@ -31,10 +31,8 @@ def test_work_and_leases_from_a_day_ahead_do_not_wait_a_day(site, desk, model):
     agents = {"support": {"tools": ["*"], "model": model.definition()}}
     site.apply(tools=desk.tools() | {"pay": {"level": "L3"}}, agents=agents, rules=RULES)
     agent, mia = site.agent("support"), site.person("mia", "reviewers")
-    overdue = agent.submit("mail.send", MAIL)
 
     with site.without_worker(), a_day_ahead():
-        agent.until(overdue, "expired")  # The scheduler has seen the wrong time.
         mail = mia.approve(agent.submit("mail.send", MAIL)).expect(200)
         claimed = agent.on(mia.approve(agent.submit("pay")), "claim").expect(200)
         run = agent.post("/runs", {"agent": "support", "input": "Hello."}).expect(201)

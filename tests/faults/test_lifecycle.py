@@ -6,6 +6,7 @@ from functools import partial
 from itertools import count
 from uuid import UUID
 
+import pytest
 import time_machine
 from hypothesis import HealthCheck, seed, settings
 from hypothesis import strategies as st
@@ -184,6 +185,7 @@ class Life(RuleBasedStateMachine):
         self.reached.add(self.it.status)
 
 
+@pytest.mark.slow
 def test_calls_in_any_order_keep_to_the_lifecycle(site, service):
     run = {"run": {"http": {"method": "POST", "url": service.url}}}
     tool = {"level": "L3", "breaker": {"failures": 1000}}

@@ -106,6 +106,7 @@ ROUTES = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("planted", PLANTED)
 @pytest.mark.parametrize("route", ROUTES)
 def test_an_obeyed_instruction_waits_for_a_person(host, desk, model, reviewer, route, planted):

@@ -104,6 +104,7 @@ def replay(name, recording, customer, reviewer):
     return run
 
 
+@pytest.mark.slow
 def test_recorded_conversations_run_each_call_once_and_each_write_after_approval(
     site, reviewer, public_data
 ):

@@ -9,7 +9,7 @@ from django.core.management.color import no_style
 from django.db import DatabaseError, connection, transaction
 
 from approvals.models import AgentCaller, User
-from approvals.workspace import people, store
+from approvals.workspace import people, store, tokens
 from audit import guards, head
 from audit.log import COMMAND_LINE
 from ringi import background
@@ -88,13 +88,13 @@ class Site:
         store.save(store.plan(sections), actor=COMMAND_LINE)
 
     def agent(self, name):
-        return Client(self.url, people.create_token(AgentCaller(name), actor=COMMAND_LINE))
+        return Client(self.url, tokens.create(AgentCaller(name), actor=COMMAND_LINE))
 
     def person(self, name, *groups, admin=False):
         """A new person, whose password is PASSWORD."""
         people.add_person(name, groups=groups, admin=admin, password=PASSWORD, actor=COMMAND_LINE)
         person = User.objects.get(username=name)
-        return Client(self.url, people.create_token(person, actor=COMMAND_LINE))
+        return Client(self.url, tokens.create(person, actor=COMMAND_LINE))
 
     @contextmanager
     def without_sweep(self):

@@ -8,6 +8,7 @@ from datetime import timedelta
 from http.cookies import SimpleCookie
 from urllib.parse import urlsplit
 
+import pytest
 from django.db import connection, transaction
 from django.test import Client
 from django.urls import URLResolver, get_resolver, resolve
@@ -79,6 +80,7 @@ def unlisted_methods(rows):
         yield replace(rows[0], method=method, body={})
 
 
+@pytest.mark.slow
 def test_every_route_gives_each_caller_what_the_table_says(site, filled, monkeypatch):
     # A read of the target would hand back the connection, and with it `undone`'s transaction.
     monkeypatch.setattr("agents.deadline.close_old_connections", lambda: None)

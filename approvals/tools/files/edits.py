@@ -4,9 +4,9 @@ import base64
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
+from approvals.policy.denial import Refused
 from approvals.tools import line_diff
 from approvals.tools.connector import Undone
-from approvals.tools.facts import Refused
 from approvals.tools.files import disk
 from approvals.tools.files.disk import File
 from approvals.tools.files.paths import Place

@@ -8,7 +8,7 @@ from pathlib import Path, PurePath
 from django.conf import settings
 
 from approvals.policy import patterns
-from approvals.tools.facts import Refused
+from approvals.policy.denial import Refused
 from audit.sentences import Sentence
 
 MAX_PATH = 1024

@@ -65,7 +65,7 @@ def check(tree: exp.Expr, tokens: list[Token], *, writes: bool, dialect: str) ->
         _check_node(node, is_root=node is tree, writes=writes)
     _check_calls(tree, tokens, writes=writes)
     if writes and dialect == "sqlite":
-        _check_sqlite_dates(tree, tokens)
+        _check_sqlite_dates(tokens)
 
 
 def _check_node(node: exp.Expr, *, is_root: bool, writes: bool) -> None:
@@ -99,7 +99,7 @@ def _check_calls(tree: exp.Expr, tokens: list[Token], *, writes: bool) -> None:
             raise changing(f"{token.text}()")
 
 
-def _check_sqlite_dates(tree: exp.Expr, tokens: list[Token]) -> None:
+def _check_sqlite_dates(tokens: list[Token]) -> None:
     """They read the clock when given 'now', or no time at all."""
     for place, token in enumerate(tokens[:-2]):
         name = token.text.lower()

@@ -10,7 +10,7 @@ from approvals.policy.admission import may_ask_for
 from approvals.web.admin import snippets
 from approvals.web.admin.gate import admin_page
 from approvals.web.frame import reader
-from approvals.workspace import people, store
+from approvals.workspace import store, tokens
 
 
 @admin_page
@@ -20,16 +20,16 @@ def page(request: HttpRequest, name: str) -> HttpResponse:
         raise Http404
     secret = None
     if request.method == "POST":
-        secret = people.create_token(AgentCaller(name), actor=reader(request).actor)
+        secret = tokens.create(AgentCaller(name), actor=reader(request).actor)
     tools = {key: tool for key, tool in workspace.tools.items() if may_ask_for(agent, key, tool)}
     setting = snippets.Setting(settings.PUBLIC_URL, secret or "TOKEN", name, agent, tools)
-    tokens = Token.objects.filter(agent=name, revoked_at=None)
+    live = Token.objects.filter(agent=name, revoked_at=None)
     context = {
         "name": name,
         "secret": secret,
         "environment": snippets.environment(setting),
         "doors": snippets.doors(setting),
-        "used_at": tokens.aggregate(at=Max("last_used_at"))["at"],
+        "used_at": live.aggregate(at=Max("last_used_at"))["at"],
         "latest": Action.objects.filter(agent=name, step=None, undoes=None)
         .order_by("created_at")
         .last(),

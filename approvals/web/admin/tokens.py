@@ -13,7 +13,7 @@ from django.utils.translation import gettext_lazy
 from approvals.models import AgentCaller, Caller, Token, User
 from approvals.web.admin.gate import admin_page
 from approvals.web.frame import page_of, reader
-from approvals.workspace import people, store
+from approvals.workspace import store, tokens
 
 
 class TokenForm(forms.Form):
@@ -38,10 +38,10 @@ def index(request: HttpRequest) -> HttpResponse:
     context: dict[str, Any] = {"form": form}
     if form.is_valid():
         owner = form.owners[form.cleaned_data["owner"]]
-        secret = people.create_token(owner, actor=reader(request).actor)
+        secret = tokens.create(owner, actor=reader(request).actor)
         context = {"form": TokenForm(), "secret": secret, "owner": owner.actor.name}
-    tokens = Token.objects.select_related("user")
-    in_order = tokens.order_by(F("revoked_at").desc(nulls_first=True), "-pk")
+    every = Token.objects.select_related("user")
+    in_order = every.order_by(F("revoked_at").desc(nulls_first=True), "-pk")
     context["page"] = page_of(request, in_order)
     return render(request, "admin/tokens/index.html", context, status=422 if form.errors else 200)
 
@@ -51,6 +51,6 @@ def revoke(request: HttpRequest, id: int) -> HttpResponse:
     token = get_object_or_404(Token, pk=id)
     if request.method != "POST":
         return render(request, "admin/tokens/revoke.html", {"token": token})
-    people.revoke_token(token, actor=reader(request).actor)
+    tokens.revoke(token, actor=reader(request).actor)
     messages.success(request, _("Token %(id)s is revoked.") % {"id": token.pk})
     return redirect("tokens")

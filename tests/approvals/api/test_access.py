@@ -1,7 +1,7 @@
 import pytest
 
 from approvals.models import Action, Token, User
-from approvals.workspace import people
+from approvals.workspace import tokens
 from audit import values
 from audit.log import COMMAND_LINE
 from audit.models import Event
@@ -25,7 +25,7 @@ def test_no_valid_token_is_401(agent, header):
 
 
 def test_a_revoked_token_and_a_disabled_persons_are_401(agent, reviewer):
-    people.revoke_token(Token.objects.get(agent="support"), actor=COMMAND_LINE)
+    tokens.revoke(Token.objects.get(agent="support"), actor=COMMAND_LINE)
     User.objects.update(is_active=False)
     agent.get("/actions").expect(401)
     reviewer.get("/actions").expect(401)

@@ -5,7 +5,7 @@ from decimal import Decimal
 import pytest
 
 from approvals.models import Action, Token
-from approvals.workspace import people
+from approvals.workspace import tokens
 from audit import values
 from audit.log import COMMAND_LINE
 from audit.models import Event
@@ -161,7 +161,7 @@ def test_a_token_that_is_revoked_during_the_hold_gets_no_result(site, upstream, 
     with connect(upstream.apply(site, hold="30s")) as gateway:
         held = gateway.start("desk__put")
         [action] = eventually(reviewer.pending)
-        people.revoke_token(Token.objects.get(agent="bot"), actor=COMMAND_LINE)
+        tokens.revoke(Token.objects.get(agent="bot"), actor=COMMAND_LINE)
         reviewer.approve(action).expect(200)
         assert held.result().text == "The token has been revoked."
 
