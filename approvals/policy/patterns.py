@@ -2,7 +2,6 @@
 
 import unicodedata
 from collections.abc import Iterable
-from functools import lru_cache
 
 
 def normal(text: str) -> str:
@@ -26,7 +25,6 @@ def matches(pattern: str, value: str) -> bool:
     return True
 
 
-@lru_cache(maxsize=16384)
 def beginnings(patterns: tuple[str, ...]) -> tuple[str, ...]:
     """A normal value that matches starts with one of these. Without patterns, any value does."""
     return tuple(normal(pattern).partition("*")[0] for pattern in patterns) or ("",)

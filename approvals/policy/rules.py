@@ -1,5 +1,6 @@
 from datetime import datetime, timedelta
 from enum import StrEnum
+from functools import cached_property
 from typing import Annotated, Literal
 
 from pydantic import Field, ValidationInfo, field_validator
@@ -8,7 +9,7 @@ from agents.definitions import Count, Definition, Duration, Flag, Level, OneOrMo
 from approvals.policy.call import Call
 from approvals.policy.conditions import Condition, all_hold, negate
 from approvals.policy.material import Material
-from approvals.policy.patterns import any_matches
+from approvals.policy.patterns import any_matches, beginnings
 
 DEFAULT_GROUP = "reviewers"
 
@@ -54,6 +55,11 @@ class Rule(Definition):
         if effect == Effect.ALLOW and any(each.score for each in info.data.get("when", ())):
             raise ValueError("a score can only tighten a verdict, so use approval or deny")
         return effect
+
+    @cached_property
+    def beginnings(self) -> tuple[tuple[str, ...], ...]:
+        """Of its patterns for agents, tools and targets."""
+        return tuple(map(beginnings, (self.agents, self.tools, self.targets)))
 
     def covers(self, agent: str, tool: str, level: Level, environment: str | None) -> bool:
         return (

@@ -7,7 +7,7 @@ from datetime import datetime, timedelta
 from approvals.policy.call import Call
 from approvals.policy.conditions import Condition, all_hold, negate
 from approvals.policy.material import NO_MATERIAL, Material
-from approvals.policy.patterns import beginnings, normal
+from approvals.policy.patterns import normal
 from approvals.policy.quorum import Requirement
 from approvals.policy.rules import Effect, Rule
 from audit.sentences import Sentence, joined
@@ -85,9 +85,10 @@ def _candidates(call: Call, rules: Iterable[Rule]) -> list[Rule]:
     return [
         rule
         for rule in rules
-        if (target is None or target.startswith(beginnings(rule.targets)))
-        and tool.startswith(beginnings(rule.tools))
-        and agent.startswith(beginnings(rule.agents))
+        for agents, tools, targets in [rule.beginnings]
+        if tool.startswith(tools)
+        and (target is None or target.startswith(targets))
+        and agent.startswith(agents)
     ]
 
 
