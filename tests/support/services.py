@@ -7,6 +7,9 @@ import signal
 import socket
 import subprocess
 import tempfile
+from contextlib import suppress
+from functools import cache
+from itertools import cycle
 from pathlib import Path
 
 import psycopg
@@ -15,9 +18,21 @@ import pytest
 from tests.support.waiting import eventually
 
 
+@cache
+def _own_ports():
+    """Below those that the system hands out. Holding a block's first keeps other tests off it."""
+    for first in range(20_000, 32_000, 400):
+        with suppress(OSError):
+            return socket.create_server(("127.0.0.1", first)), cycle(range(first + 1, first + 400))
+    raise OSError("every block of ports is taken")
+
+
 def free_port():
-    with socket.create_server(("127.0.0.1", 0)) as listener:
-        return listener.getsockname()[1]
+    """One that stays free until its server starts, and while that restarts."""
+    while True:
+        port = next(_own_ports()[1])
+        with suppress(OSError), socket.create_server(("127.0.0.1", port)):
+            return port
 
 
 def is_listening(port):
